@@ -1,0 +1,71 @@
+"""Columns from any library as checked numpy arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutline.errors import InputError
+
+Array = NDArray[Any]
+Flags = NDArray[np.bool_]
+
+
+def as_column(values: ArrayLike, name: str, rows: int | None = None) -> Array:
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked values. Leave those rows out first.")
+    try:
+        column = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"{name} must be one column of values.") from error
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1:
+        raise InputError(f"{name} must be one column of values, but has shape {column.shape}.")
+    if rows is not None and len(column) != rows:
+        raise InputError(f"{name} has {len(column):,} values for {rows:,} rows.")
+    return column
+
+
+def as_numbers(values: ArrayLike, name: str, rows: int | None = None) -> Array:
+    """Floats with no value missing. float32 stays float32; nothing is rounded."""
+    column = as_column(values, name, rows)
+    if column.dtype.kind not in "biufO":
+        raise InputError(f"{name} must hold numbers, not {column.dtype.name} values.")
+    narrow = column.dtype.kind == "f" and column.itemsize <= 4
+    try:
+        numbers = np.ascontiguousarray(column, np.float32 if narrow else np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}.") from error
+    if not len(numbers):
+        raise InputError(f"{name} is empty.")
+    lowest = numbers.min()
+    if np.isnan(lowest):
+        first = np.isnan(numbers).argmax()
+        raise InputError(f"{name} is missing at position {first:,}. Leave such rows out first.")
+    if column.dtype.kind in "iu" and max(-int(column.min()), int(column.max())) > 2**53:
+        raise InputError(f"{name} has whole numbers beyond 2^53, which a float would round.")
+    return numbers
+
+
+def as_amounts(values: ArrayLike, name: str, rows: int) -> Array:
+    """Finite float64 numbers, one a row."""
+    amounts = as_numbers(values, name, rows).astype(np.float64)
+    if np.isinf(amounts).any():
+        raise InputError(f"{name} is infinite at position {np.isinf(amounts).argmax():,}.")
+    return amounts
+
+
+def as_weights(values: ArrayLike, rows: int) -> Array:
+    weights = as_amounts(values, "sample_weight", rows)
+    if weights.min() < 0:
+        raise InputError(f"sample_weight is negative at position {(weights < 0).argmax():,}.")
+    if not weights.any():
+        raise InputError("Every weight is 0, so there is nothing to count.")
+    return weights
+
+
+def ratio(numerator: Any, denominator: Any) -> Any:
+    """A quotient that is NaN, never 0 or infinite, where the denominator is empty."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))[()]

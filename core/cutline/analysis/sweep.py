@@ -1,0 +1,102 @@
+"""`Sweep`: the way in from Python."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.arrays import as_amounts, as_column, as_numbers, as_weights
+from cutline.analysis.choosing import best_cut
+from cutline.analysis.costs import Costs, Price
+from cutline.analysis.counts import CELLS, Counts
+from cutline.analysis.cut import Cut
+from cutline.analysis.goal import Goal
+from cutline.analysis.labels import positive_rows
+from cutline.analysis.tally import Amounts, Tally, WeightKind
+from cutline.errors import InputError, quoted
+
+
+class Sweep(Tally):
+    """Every cut of one column of scores, from a single sort.
+
+    A row is flagged when `score >= threshold`, or `score <= threshold` with `lower=True`.
+    `thresholds`, `tp` and `fp` have one entry a distinct score, strictest cut first.
+
+    `weight_kind` matters only to intervals and guarantees: "repeats" says that a row was seen
+    that many times, "sampling" that it was seen once and stands for that many.
+
+    >>> sweep = Sweep(["ok", "fraud", "ok", "fraud"], [0.1, 0.4, 0.6, 0.9], pos_label="fraud")
+    >>> sweep.roc_auc
+    0.75
+    >>> sweep.best(fp_cost=1, fn_cost=20)
+    Cut(tp=2, fp=1, fn=0, tn=1, threshold=0.4)
+    """
+
+    def __init__(
+        self,
+        y_true: ArrayLike,
+        y_score: ArrayLike,
+        pos_label: Any = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        lower: bool = False,
+        weight_kind: WeightKind = "sampling",
+    ) -> None:
+        if weight_kind not in get_args(WeightKind):
+            raise InputError(f'weight_kind is "sampling" or "repeats", not {quoted(weight_kind)}.')
+        scores = as_numbers(y_score, "y_score")
+        self._rows_given = rows = len(scores)
+        weights = None if sample_weight is None else as_weights(sample_weight, rows)
+        self._kept = slice(None) if weights is None or weights.all() else weights > 0
+        truth = as_column(y_true, "y_true", rows)[self._kept]
+        positive, self.positive_label, self.negative_label = positive_rows(truth, pos_label)
+        super().__init__(
+            positive,
+            scores[self._kept].copy(),  # the caller may change theirs later
+            None if weights is None else weights[self._kept],
+            lower,
+            weight_kind,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {len(self.scores):,} rows, {quoted(self.positive_label)} positive>"
+
+    def costs(
+        self,
+        fp_cost: ArrayLike = 1,
+        fn_cost: ArrayLike = 1,
+        tp_cost: ArrayLike = 0,
+        tn_cost: ArrayLike = 0,
+    ) -> Costs:
+        """Each price is a number, or a column with one number a row. Negative is a gain."""
+        given = Counts(tp=tp_cost, fp=fp_cost, fn=fn_cost, tn=tn_cost)
+        return Costs(self, Counts(*(self._price(given[c], f"{c}_cost") for c in CELLS)))
+
+    def _price(self, price: ArrayLike, name: str) -> Price:
+        if np.ndim(price) == 0:
+            return Price(float(as_amounts([price], name, 1)[0]))
+        return Price(1, Amounts(name, as_amounts(price, name, self._rows_given)[self._kept]))
+
+    def best(
+        self,
+        fp_cost: ArrayLike = 1,
+        fn_cost: ArrayLike = 1,
+        tp_cost: ArrayLike = 0,
+        tn_cost: ArrayLike = 0,
+        *,
+        maximize: str | None = None,
+        minimize: str | None = None,
+        require: str | Iterable[str] | None = None,
+        confidence: float | None = None,
+        prevalence: float | None = None,
+        volume: float | None = None,
+    ) -> Cut:
+        """The cheapest cut, or the best in a metric, that meets every rule in `require`.
+
+        With a `confidence`, floors on recall, specificity and precision hold for the population.
+        Of equally good cuts, the one that flags fewest wins.
+        """
+        sweep = self if prevalence is None and volume is None else self.restated(prevalence, volume)
+        goal = Goal.parse(maximize, minimize, require, confidence)
+        return best_cut(sweep.costs(fp_cost, fn_cost, tp_cost, tn_cost), goal)

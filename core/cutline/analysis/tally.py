@@ -1,0 +1,264 @@
+"""Running totals of both classes over the sorted scores: the table behind every result."""
+
+import bisect
+import copy
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
+from cutline.analysis.cut import Cut
+from cutline.analysis.decimals import shortest_threshold
+from cutline.analysis.sorting import ranking, sort_with_labels
+from cutline.analysis.sums import group_sums, running
+from cutline.analysis.threads import both
+from cutline.errors import InputError
+
+WeightKind = Literal["sampling", "repeats"]
+Totals = tuple[Array, Array]
+"""Running totals among the positives and among the negatives, one entry a step."""
+
+EVERY_STEP = slice(None)
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    """A named column with one number for each row of a tally."""
+
+    name: str
+    values: Array
+
+
+def cell_at(totals: Totals, cell: str, steps: Any) -> Any:
+    of_class = totals[0 if cell in POSITIVE_CELLS else 1]
+    return of_class[steps] if cell in FLAGGED_CELLS else of_class[-1] - of_class[steps]
+
+
+def cells_at(totals: Totals, steps: Any) -> Counts:
+    return Counts(*(cell_at(totals, cell, steps) for cell in CELLS))
+
+
+class Tally:
+    """Checked arrays, sorted once. It keeps the arrays that it is given.
+
+    A *step* is a cut by number: step `k` flags the `k` strictest distinct scores, so step 0
+    flags nothing and `last_step` flags everything.
+    """
+
+    _observed: Self
+
+    def __init__(
+        self,
+        positive: Flags,
+        scores: Array,
+        weights: Array | None = None,
+        lower: bool = False,
+        weight_kind: WeightKind = "sampling",
+    ) -> None:
+        self.positive, self.scores, self.weights = positive, scores, weights
+        self.lower, self.weight_kind = lower, weight_kind
+        self.class_scale = (1.0, 1.0)
+        sampled = weights is not None and weight_kind == "sampling"
+        self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
+        self._sums: WeakKeyDictionary[Amounts, Totals] = WeakKeyDictionary()
+        if weights is None:
+            ranked, labels = sort_with_labels(scores, positive, lower)
+            caught, _ = both(
+                lambda: running(labels, np.int64), lambda: self._find_steps(ranked), len(scores)
+            )
+            tp = caught[self._ends] if self._has_ties else caught
+            self.totals: Totals = (tp, self._ends - tp)
+        else:
+            self._find_steps(scores[self.order])
+            self.totals = self._running_totals(1.0)
+        for array in (self.thresholds, *self.totals):
+            array.flags.writeable = False
+
+    def _find_steps(self, ranked: Array) -> None:
+        edge = np.ones(len(ranked) + 1, bool)
+        np.not_equal(ranked[1:], ranked[:-1], out=edge[1:-1])
+        self._ends = np.flatnonzero(edge)
+        self._has_ties = len(self._ends) < len(edge)
+        self.thresholds: Array = ranked[edge[1:]] if self._has_ties else ranked
+        if self.weights is not None:
+            self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
+
+    @property
+    def tp(self) -> Array:
+        """Positives caught at each of `thresholds`."""
+        return self.totals[0][1:]
+
+    @property
+    def fp(self) -> Array:
+        """False alarms at each of `thresholds`."""
+        return self.totals[1][1:]
+
+    @property
+    def positives(self) -> Any:
+        return self.totals[0][-1].item()
+
+    @property
+    def negatives(self) -> Any:
+        return self.totals[1][-1].item()
+
+    @property
+    def total(self) -> Any:
+        return self.positives + self.negatives
+
+    @property
+    def last_step(self) -> int:
+        return len(self.thresholds)
+
+    @property
+    def rule(self) -> str:
+        return "<=" if self.lower else ">="
+
+    @property
+    def is_restated(self) -> bool:
+        return self.class_scale != (1.0, 1.0)
+
+    @cached_property
+    def roc_auc(self) -> float:
+        """The chance that a positive outranks a negative, a tie counting half."""
+        if not (self.positives and self.negatives):
+            return math.nan
+        tp, fp = self.totals
+        area = np.einsum("i,i", np.diff(fp), tp[1:] + tp[:-1]).item()
+        return min(1.0, float(area / (2 * self.positives * self.negatives)))
+
+    @cached_property
+    def average_precision(self) -> float:
+        """Precision averaged over the positives, each at the cut that first catches it."""
+        if not self.positives:
+            return math.nan
+        gains = np.diff(self.totals[0])
+        where = np.flatnonzero(gains)
+        caught = self.tp[where]
+        return float(np.sum(gains[where] * (caught / (caught + self.fp[where]))) / self.positives)
+
+    def counts(self, steps: Any = EVERY_STEP) -> Counts:
+        return cells_at(self.totals, steps)
+
+    def at(self, threshold: float | None) -> Cut:
+        """The matrix at a threshold, which stays as given. None flags nothing."""
+        if threshold is None:
+            return self.cut(0)
+        try:
+            threshold = float(threshold)
+        except (TypeError, ValueError):
+            threshold = math.nan
+        if math.isnan(threshold):
+            raise InputError("The threshold must be a number, or None to flag nothing.")
+        return self._cut(int(self.steps_at(threshold)), threshold)
+
+    def top(self, rows: float) -> Cut:
+        """The cut that flags the most rows without passing `rows`. A tie is never split."""
+        if not rows >= 0:
+            raise InputError(f"The number of rows to flag must be 0 or more, not {rows}.")
+        tp, fp = self.totals
+        steps = range(self.last_step + 1)
+        return self.cut(bisect.bisect(steps, rows * (1 + 1e-12), key=lambda k: tp[k] + fp[k]) - 1)
+
+    def cut(self, step: int) -> Cut:
+        return self._cut(int(step), self.threshold_of(step))
+
+    def _cut(self, step: int, threshold: float | None) -> Cut:
+        counts = self.counts(step)
+        tp, fp, fn, tn = (counts[cell].item() for cell in CELLS)
+        return Cut(tp, fp, fn, tn, threshold, step)
+
+    def steps_at(self, thresholds: Any) -> Any:
+        """The step that each threshold makes, compared in the scores' own type."""
+        with np.errstate(over="ignore"):
+            wanted = np.asarray(thresholds, self.thresholds.dtype)
+        if self.lower:
+            return np.searchsorted(self.thresholds, wanted, side="right")
+        return self.last_step - np.searchsorted(self.thresholds[::-1], wanted)
+
+    def threshold_of(self, step: int) -> float | None:
+        """The shortest decimal that makes this step."""
+        if step == 0:
+            return None
+        flagged = self.thresholds[step - 1]
+        passed = self.thresholds[step] if step < self.last_step else flagged.dtype.type("nan")
+        if self.lower:
+            return 0.0 - shortest_threshold(-flagged, -passed)
+        return shortest_threshold(flagged, passed)
+
+    @cached_property
+    def order(self) -> Array:
+        """Row numbers, strictest score first."""
+        return self.observed.order if self.is_restated else ranking(self.scores, self.lower)
+
+    def rows_between(self, first_step: int, last_step: int) -> Array:
+        """The rows that `last_step` flags and `first_step` does not, strictest first."""
+        return self.order[self._ends[first_step] : self._ends[last_step]]
+
+    def rows_flagged(self, steps: Any) -> Any:
+        """Rows of the input, whatever their weight."""
+        return self._ends[steps]
+
+    def totals_of(self, amounts: Amounts) -> Totals:
+        """Running sums of an amount, with each row counted by its weight."""
+        if amounts not in self._sums:
+            self._sums[amounts] = self._running_totals(amounts.values)
+        return self._scaled(self._sums[amounts])
+
+    def _running_totals(self, per_row: Any) -> Totals:
+        order, rows = self.order, len(self.scores)
+        amounts = per_row if self.weights is None else per_row * self.weights
+        ranked, labels = both(lambda: amounts[order], lambda: self.positive[order], rows)
+        if self._has_ties:
+            groups = np.repeat(np.arange(0, 2 * self.last_step, 2), np.diff(self._ends))
+            groups += labels
+            sums = group_sums(groups, ranked, 2 * self.last_step)
+            return both(lambda: running(sums[1::2]), lambda: running(sums[::2]), rows)
+        return both(lambda: running(ranked * labels), lambda: running(ranked * ~labels), rows)
+
+    def _scaled(self, totals: Totals) -> Totals:
+        if not self.is_restated:
+            return totals
+        return totals[0] * self.class_scale[0], totals[1] * self.class_scale[1]
+
+    def squares(self, steps: Any) -> Counts:
+        """The variance of each cell's count, which is the count itself for plain rows."""
+        totals = self.totals_of(self.sampling_weights) if self.sampling_weights else self.totals
+        cells = cells_at(totals, steps)
+        positive, negative = self.class_scale
+        return Counts(
+            cells.tp * positive, cells.fp * negative, cells.fn * positive, cells.tn * negative
+        )
+
+    @property
+    def observed(self) -> Self:
+        """The counts as they were before any restating."""
+        return self._observed if self.is_restated else self
+
+    def restated(self, prevalence: float | None = None, volume: float | None = None) -> Self:
+        """The same scores for another share of positives, or another number of rows."""
+        observed = self.observed
+        if prevalence is None and volume is None:
+            return observed
+        if volume is not None and not 0 < volume < math.inf:
+            raise InputError(f"The volume must be a positive number of rows, not {volume:g}.")
+        total = observed.total if volume is None else volume
+        scale = (total / observed.total,) * 2
+        if prevalence is not None:
+            if not 0 < prevalence < 1:
+                raise InputError(f"The prevalence must lie between 0 and 1, not {prevalence:g}.")
+            if not (observed.positives and observed.negatives):
+                raise InputError("Restating for another prevalence needs rows of both classes.")
+            scale = (
+                total * prevalence / observed.positives,
+                total * (1 - prevalence) / observed.negatives,
+            )
+        restated = copy.copy(observed)
+        restated.__dict__.pop("average_precision", None)
+        restated._observed, restated.class_scale = observed, scale
+        restated.totals = restated._scaled(observed.totals)
+        return restated

@@ -1,0 +1,24 @@
+"""Two jobs at once. numpy lets go of the interpreter lock, so threads are enough."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+First = TypeVar("First")
+Second = TypeVar("Second")
+
+WORTH_A_THREAD = 200_000
+
+
+def both(
+    first: Callable[[], First], second: Callable[[], Second], rows: int
+) -> tuple[First, Second]:
+    if rows < WORTH_A_THREAD:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        pending = pool.submit(second)
+        return first(), pending.result()
+
+
+def in_halves(job: Callable[[slice], object], rows: int) -> None:
+    both(lambda: job(slice(0, rows // 2)), lambda: job(slice(rows // 2, rows)), rows)

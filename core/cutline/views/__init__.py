@@ -1,0 +1,1 @@
+"""Results as sentences, figures, JSON and the live board."""

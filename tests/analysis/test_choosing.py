@@ -1,0 +1,106 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cutline import METRICS, Cut, InputError, Sweep, UnmetRequirement
+from cutline.analysis.hull import hull_corners
+from tests.slow_answers import cells, count, every_threshold, exact_cost, scored_rows
+
+PRICES = st.sampled_from([0, 0.1, 0.2, 0.3, 1, 7, -0.1, -2])
+
+
+@given(scored_rows(), PRICES, PRICES, PRICES, PRICES)
+def test_the_cheapest_cut_is_cheapest_and_flags_fewest(rows, tp, fp, fn, tn):
+    best = min(every_threshold(rows[1]), key=lambda t: exact_cost(*rows, t, tp, fp, fn, tn))
+    assert cells(Sweep(*rows).best(fp, fn, tp, tn)) == count(*rows, best)
+
+
+@given(scored_rows(), st.integers(0, 99))
+def test_prices_from_a_column(rows, seed):
+    amounts, fees = np.random.default_rng(seed).integers(0, 500, (2, len(rows[0]))) / 100
+    best = min(every_threshold(rows[1]), key=lambda t: exact_cost(*rows, t, fn=amounts, tn=-fees))
+    assert cells(Sweep(*rows).best(fn_cost=amounts, tn_cost=-fees)) == count(*rows, best)
+
+
+def test_a_huge_price_does_not_drown_a_small_one():
+    assert Sweep([1, 1, 0], [0.9, 0.8, 0.1]).best(fp_cost=1e18, fn_cost=1).tp == 2
+
+
+@given(scored_rows(both_classes=True), st.sampled_from(list(METRICS)), st.integers(0, 10), st.data())
+def test_the_highest_metric_under_requirements(rows, name, tenths, data):
+    room = data.draw(st.integers(0, len(rows[0])))
+    matrices = [count(*rows, threshold) for threshold in every_threshold(rows[1])]
+    values = {
+        (tp, fp, fn, tn): Cut(tp, fp, fn, tn, None, 0).metric(name)
+        for tp, fp, fn, tn in matrices
+        if Fraction(tp, tp + fn) >= Fraction(tenths, 10) and tp + fp <= room
+    }
+    values = {matrix: round(value, 10) for matrix, value in values.items() if value == value}
+    goal = {"maximize": name, "require": [f"recall>={tenths / 10}", f"flagged<={room}"]}
+    if values:
+        assert cells(Sweep(*rows).best(**goal)) == max(values, key=values.get)
+    else:
+        with pytest.raises(UnmetRequirement):
+            Sweep(*rows).best(**goal)
+
+
+def test_strict_rules_and_the_lowest_of_a_metric():
+    sweep = Sweep([1, 0, 1, 0], [0.9, 0.7, 0.5, 0.1])
+    assert sweep.best(minimize="flagged", require="recall>=50%").flagged == 1
+    assert sweep.best(minimize="flagged", require="recall>50%").flagged == 3
+    assert sweep.best(maximize="recall", require="flagged<3").flagged == 1
+    assert sweep.best(maximize="recall", require="flagged<=75%").flagged == 3
+
+
+def test_only_the_requirements_that_clash_are_named_with_the_nearest_cut():
+    sweep = Sweep([0, 1, 0, 1], [0.9, 0.7, 0.5, 0.1])
+    with pytest.raises(UnmetRequirement) as raised:
+        sweep.best(require=["recall>=0.9", "accuracy>=0.1", "flagged<=3"])
+    assert "recall>=0.9 and flagged<=3 together" in str(raised.value)
+    assert "accuracy" not in str(raised.value)
+    assert cells(raised.value.nearest) == (2, 2, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        {"require": "recall=0.9"},
+        {"require": "recall>=90"},
+        {"require": "recall>=0,9"},
+        {"require": "luck>=0.9"},
+        {"require": "recall>=0.9", "confidence": 95},
+        {"require": "flagged<=3", "confidence": 0.95},
+        {"fp_cost": np.nan},
+        {"fn_cost": [1, 2, 3]},
+        {"prevalence": 1},
+        {"volume": 0},
+    ],
+)
+def test_a_bad_goal_is_refused(goal):
+    with pytest.raises(InputError):
+        Sweep([1, 0], [0.9, 0.1]).best(**goal)
+
+
+def test_restating_is_the_same_as_repeating_the_rows_that_were_dropped():
+    rng = np.random.default_rng(0)
+    truth = np.repeat([1, 0], 50)
+    scores, amounts = rng.normal(truth), rng.integers(1, 90, 100)
+    repeats = np.where(truth, 1, 9)
+    full = Sweep(np.repeat(truth, repeats), np.repeat(scores, repeats))
+    cut = Sweep(truth, scores).best(fn_cost=amounts, prevalence=0.1, volume=500)
+    expected = full.best(fn_cost=np.repeat(amounts, repeats))
+    assert cells(cut) == pytest.approx(cells(expected))
+    restated = Sweep(truth, scores).restated(prevalence=0.1)
+    assert restated.average_precision == pytest.approx(full.average_precision)
+
+
+@given(scored_rows(most=60), st.integers(0, 20), st.integers(0, 20), st.integers(0, 99))
+def test_the_hull_holds_the_cheapest_cut_for_any_prices(rows, fp, fn, seed):
+    sweep = Sweep(*rows)
+    for amounts in (1, np.random.default_rng(seed).integers(0, 4, len(rows[0]))):
+        units = sweep.costs(fn_cost=amounts).units()
+        corners = hull_corners(units.fp, -units.fn)
+        assert sweep.best(fp, fn * amounts).step in corners
