@@ -6,9 +6,33 @@
 Cut(tp=2, fp=1, fn=0, tn=1, threshold=0.5)
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from cutline.analysis.cut import Cut
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.sweep import Sweep
-from cutline.errors import CutlineError, InputError, UnmetRequirement
+from cutline.errors import CutlineError, Doubt, InputError, UnmetRequirement
 
-__all__ = ["METRICS", "Cut", "CutlineError", "InputError", "Sweep", "UnmetRequirement"]
+if TYPE_CHECKING:
+    from cutline.reading.files import read
+
+__all__ = [
+    "METRICS",
+    "Cut",
+    "CutlineError",
+    "Doubt",
+    "InputError",
+    "Sweep",
+    "UnmetRequirement",
+    "read",
+]
+
+# These bring in large libraries, which a program that only wants a sweep should not wait for.
+_ON_DEMAND = {"read": "cutline.reading.files"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'cutline' has no attribute {name!r}")
+    return getattr(import_module(_ON_DEMAND[name]), name)

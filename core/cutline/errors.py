@@ -21,9 +21,9 @@ class Doubt(InputError):
     Each interface adds how to give that setting: an option, an argument or a picker.
     """
 
-    def __init__(self, message: str, setting: str) -> None:
+    def __init__(self, message: str, setting: str, choices: Iterable[str] = ()) -> None:
         super().__init__(message)
-        self.setting = setting
+        self.setting, self.choices = setting, tuple(choices)
 
 
 class UnmetRequirement(CutlineError):

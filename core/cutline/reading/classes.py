@@ -1,0 +1,101 @@
+"""A column as class labels, however each one is spelled."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.labels import natural_order
+from cutline.errors import InputError, listed, quoted
+from cutline.reading import limits, spelling
+from cutline.reading.table import Column
+
+NO_CLASS = -1
+_SPELLINGS_A_CLASS = 10
+
+
+def tidy_label(label: str) -> str:
+    """
+    >>> tidy_label(" Not  fraud "), tidy_label("1.0"), tidy_label("+1"), tidy_label("-0,00")
+    ('Not fraud', '1', '1', '0')
+    """
+    text = " ".join(unicodedata.normalize("NFC", label).split())
+    number = unicodedata.normalize("NFKC", text).replace("−", "-")
+    whole = re.fullmatch(r"([+-]?(?:0|[1-9][0-9]{0,17}))([.,]0*(e[+-]?0+)?)?", number, re.I)
+    return str(int(whole[1])) if whole else text
+
+
+def label_key(label: str) -> str | None:
+    """The same for every spelling of one label, and None for a missing one."""
+    key = unicodedata.normalize("NFKC", tidy_label(label)).casefold()
+    return None if key in spelling.MISSING else key
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """`codes` gives each row's place in `names`, which are in natural order, or NO_CLASS."""
+
+    column: Column
+    names: tuple[str, ...]
+    sizes: tuple[int, ...]
+    codes: Array
+
+    def find(self, label: str) -> int | None:
+        keys = [label_key(name) for name in self.names]
+        return keys.index(label_key(label)) if label_key(label) in keys else None
+
+    def described(self) -> str:
+        """Each class with its count, and where the first row of a rare one is."""
+        ranked = sorted(range(len(self.names)), key=lambda code: -self.sizes[code])
+        parts = []
+        for rank, code in enumerate(ranked):
+            size = self.sizes[code]
+            part = f"{size:,} row{'s' * (size != 1)}"
+            if len(ranked) > 2 and rank < 12 and (rank > 1 or size == self.sizes[ranked[2]]):
+                part += f", first on {self.column.place(int((self.codes == code).argmax()))}"
+            parts.append(f"{quoted(self.names[code])} ({part})")
+        return listed(parts)
+
+
+def read_classes(column: Column) -> Classes:
+    values = column.values
+    if values.dtype.is_nested() or values.dtype == pl.Binary:
+        raise InputError(f"Column {quoted(column.name)} holds {values.dtype} values, not labels.")
+    if values.dtype.is_float():
+        values = values.fill_nan(None)
+    most = limits.CLASSES * _SPELLINGS_A_CLASS
+    _check_count(column, values.head(2 * most).n_unique(), most)
+    found = values.alias("value").drop_nulls().value_counts()
+    _check_count(column, len(found), most)
+    spelled = found["value"].cast(pl.String).to_list()
+
+    uses: dict[str | None, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for label, count in zip(spelled, found["count"], strict=True):
+        uses[label_key(label)][tidy_label(label)] += count
+    uses.pop(None, None)
+    _check_count(column, len(uses), limits.CLASSES)
+    name_of = {key: max(sorted(ways), key=ways.__getitem__) for key, ways in uses.items()}
+    keys = sorted(name_of, key=lambda key: natural_order(name_of[key]))
+    code_of = {key: code for code, key in enumerate(keys)}
+    codes = [code_of.get(label_key(label), NO_CLASS) for label in spelled]
+    return Classes(
+        column,
+        tuple(name_of[key] for key in keys),
+        tuple(sum(uses[key].values()) for key in keys),
+        values.replace_strict(found["value"], codes, default=NO_CLASS, return_dtype=pl.Int16)
+        .to_numpy()
+        if codes
+        else np.full(len(values), NO_CLASS, np.int16),
+    )
+
+
+def _check_count(column: Column, count: int, most: int) -> None:
+    if count > most:
+        raise InputError(
+            f"Column {quoted(column.name)} has more than {limits.CLASSES:,} different values, "
+            "which is the limit for classes. Is it the right column?"
+        )

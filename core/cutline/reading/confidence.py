@@ -1,0 +1,80 @@
+"""Some tools save the confidence in the predicted label, not the chance of the positive class."""
+
+import numpy as np
+
+from cutline.analysis.arrays import Array, Flags
+from cutline.errors import Doubt, InputError, quoted
+from cutline.reading import names
+from cutline.reading.classes import NO_CLASS, read_classes
+from cutline.reading.layout import ScoreMeaning
+from cutline.reading.numbers import refuse_where
+from cutline.reading.positive import Sides
+from cutline.reading.recognising import Columns
+
+
+def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Array, ScoreMeaning]:
+    """Scores that point to the positive class, and what the column was found to mean."""
+    meaning = columns.layout.score_is or _meaning(columns, sides, scores)
+    if meaning == "positive":
+        return scores, meaning
+    if columns.predicted is None:
+        raise Doubt("A confidence needs the column of predicted labels.", "predicted")
+    if len(columns.classes.names) > 2:
+        raise InputError(
+            f"Column {quoted(sides.score.name)} is the confidence in the predicted label. With "
+            "more than two classes, that does not give the score of any one of them."
+        )
+    certain = _certainty(scores)
+    refuse_where(sides.score, (scores < 0) | (scores > certain), "is not a confidence.")
+    said_positive, said_negative = _answers(columns, sides)
+    # 1 - 0.7168 is not the float 0.2832, and a typed threshold must find it.
+    digits = np.finfo(scores.dtype).precision - 3
+    opposite = certain - scores
+    opposite = np.where(scores.round(digits) == scores, opposite.round(digits), opposite)
+    turned = np.where(said_positive, scores, opposite)
+    turned[~(said_positive | said_negative)] = np.nan
+    return turned, meaning
+
+
+def _certainty(scores: Array) -> int:
+    return 100 if np.fmax.reduce(scores) > 1 else 1
+
+
+def _answers(columns: Columns, sides: Sides) -> tuple[Flags, Flags]:
+    assert columns.predicted
+    said = read_classes(columns.predicted)
+    if len(columns.classes.names) <= 2:
+        known = [NO_CLASS, said.find(sides.positive), said.find(sides.negative)]
+        strange = ~np.isin(said.codes, [code for code in known if code is not None])
+        refuse_where(said.column, strange, "is not one of the classes of the truth.")
+    code = said.find(sides.positive)
+    positive = np.zeros(len(said.codes), bool) if code is None else said.codes == code
+    return positive, ~positive & (said.codes != NO_CLASS)
+
+
+def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
+    score = sides.score
+    if columns.grouped or columns.class_named_by(score) is not None:
+        return "positive"
+    lowest, highest = np.fmin.reduce(scores), np.fmax.reduce(scores)
+    certain, classes = _certainty(scores), max(len(columns.classes.names), 2)
+    named_so = score.key in names.CONFIDENCE
+    # The confidence in the likeliest of K classes is never below 1/K.
+    if not certain / classes <= lowest <= highest <= certain:
+        return "positive"
+    if columns.predicted is not None:
+        said_positive, said_negative = _answers(columns, sides)
+        known = ~np.isnan(scores)
+        flagged, passed = scores[said_positive & known], scores[said_negative & known]
+        if not len(passed):
+            return "positive"  # both readings give the same scores
+        cut_apart = not len(flagged) or passed.max() < flagged.min() or flagged.max() < passed.min()
+        if not cut_apart and (named_so or score.key in names.SCORE):
+            return "confidence"
+    elif not named_so:
+        return "positive"
+    raise Doubt(
+        f"Column {quoted(score.name)} is never below {certain / classes:.2g}. Is it the score of "
+        f"{quoted(sides.positive)}, or the model's confidence in whichever label it predicted?",
+        "score_is",
+    )

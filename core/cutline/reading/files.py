@@ -1,0 +1,48 @@
+"""The one reader, as Python programs and the command line call it."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from cutline.errors import InputError
+from cutline.reading.formats import read_table
+from cutline.reading.joining import join
+from cutline.reading.layout import Layout
+from cutline.reading.scored import Scored, read_scored
+from cutline.reading.source import DecimalMark, read_file
+from cutline.reading.table import Table
+
+Path = str | PathLike[str]
+
+
+def open_table(
+    file: Path,
+    *,
+    truth_file: Path | None = None,
+    on: str | None = None,
+    sheet: str | None = None,
+    truth_sheet: str | None = None,
+    header_line: int | None = None,
+    decimal: DecimalMark | None = None,
+) -> Table:
+    source = replace(read_file(file), sheet=sheet, header_line=header_line, decimal=decimal)
+    table = read_table(source)
+    if truth_file is None:
+        if on is not None:
+            raise InputError("A column to join on needs a truth file to join with.")
+        return table
+    truth = replace(read_file(truth_file), sheet=truth_sheet, decimal=decimal)
+    return join(table, read_table(truth), on)
+
+
+def read(file: Path, **settings: Any) -> Scored:
+    """Read scores and truth from a file. The result's `sweep` is the `Sweep` of its rows.
+
+    The settings are the command line's options, such as `truth`, `score` and `positive`.
+    Each is needed only where the file leaves doubt.
+    """
+    layout = {name: settings.pop(name) for name in vars(Layout()) if name in settings}
+    for name in ("truth", "score", "predicted", "weight", "positive"):
+        if layout.get(name) is not None:
+            layout[name] = str(layout[name])
+    return read_scored(open_table(file, **settings), Layout(**layout))

@@ -1,0 +1,32 @@
+"""Tell a file's format by its content, and read it."""
+
+import re
+
+import charset_normalizer
+
+from cutline.errors import InputError
+from cutline.reading.delimited import read_delimited
+from cutline.reading.records import read_json, read_parquet
+from cutline.reading.source import Source, unpacked
+from cutline.reading.table import Table
+
+
+def read_table(source: Source) -> Table:
+    data = unpacked(source)
+    if data.startswith(b"PAR1"):
+        return read_parquet(source, data)
+    if data.startswith(b"PK\x03\x04"):
+        from cutline.reading.workbook import read_workbook  # only workbooks need its library
+
+        return read_workbook(source, data)
+    decoded = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in (text := str(decoded))[:100]:
+        raise InputError(
+            f"{source.name} is in no format that Cutline reads. "
+            "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
+        )
+    if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
+        return read_json(source, text)
+    return read_delimited(source, text)

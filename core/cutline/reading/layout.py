@@ -1,0 +1,31 @@
+"""Which column plays which part."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.analysis.tally import WeightKind
+
+ScoreMeaning = Literal["positive", "confidence"]
+UNUSED = ""
+"""In place of a column's name: do without it, even if the file seems to have one."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What is None is worked out from the file.
+
+    `positives` and `negatives` are columns of counts, for a file already grouped by score.
+    `score_is` "confidence" says that the score is the model's confidence in its predicted label.
+    """
+
+    truth: str | None = None
+    score: str | None = None
+    predicted: str | None = None
+    weight: str | None = None
+    positives: str | None = None
+    negatives: str | None = None
+    positive: str | None = None
+    lower: bool = False
+    rest: bool = False
+    score_is: ScoreMeaning | None = None
+    weight_kind: WeightKind | None = None

@@ -1,0 +1,28 @@
+"""How much Cutline reads. Each limit is checked before the memory is spent."""
+
+from cutline.errors import InputError, quoted
+
+BYTES = 2**30
+ROWS = 50_000_000
+COLUMNS = 10_000
+CELLS = 200_000_000
+CLASSES = 1_000
+LINE_BYTES = 2**22
+
+
+def check_bytes(name: str, size: int) -> None:
+    if size > BYTES:
+        raise InputError(
+            f"{quoted(name)} holds more than the limit of {BYTES / 2**30:g} GB, packed or "
+            "unpacked. Keep only the columns that you need, or a sample of the rows."
+        )
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    for size, limit, unit in (
+        (columns, COLUMNS, "columns"),
+        (rows, ROWS, "rows"),
+        (rows * columns, CELLS, "cells"),
+    ):
+        if size > limit:
+            raise InputError(f"{quoted(name)} has {size:,} {unit}, and the limit is {limit:,}.")

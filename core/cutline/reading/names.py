@@ -1,0 +1,71 @@
+"""What people and tools call their columns."""
+
+import re
+import unicodedata
+
+
+def words(name: str) -> tuple[str, ...]:
+    """
+    >>> words(" yTrue "), words(".pred_Class1")
+    (('y', 'true'), ('pred', 'class', '1'))
+    """
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+
+
+def key(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return "".join(words(name))
+
+
+def _keys(names: str) -> frozenset[str]:
+    return frozenset(map(key, names.split()))
+
+
+SURE_TRUTH = _keys(
+    "y_true truth ground_truth gt actual actuals actual_class actual_label true true_class "
+    "true_label true_y y_actual y_test y_val y_valid obs observed gold gold_label reference"
+)
+LIKELY_TRUTH = _keys("label labels target targets y class outcome response")
+PREDICTED = _keys(
+    "y_pred y_hat predicted prediction predictions predict pred preds pred_class pred_label "
+    "predicted_class predicted_label prediction_label decision"
+)
+SCORE = _keys(
+    "score scores y_score y_scores y_prob y_proba y_pred y_hat prob probs proba probability "
+    "probabilities p prediction predictions predicted pred preds prediction_score predict_proba "
+    "y_pred_proba confidence logit logits decision_function"
+)
+SCORE_WORDS = _keys("score scores prob proba probability pred prediction confidence logit risk")
+PROBABILITY_WORDS = _keys("p pr prob probs proba probability")
+FILLER_WORDS = SCORE_WORDS | PROBABILITY_WORDS | _keys("predicted predict y of is class label")
+CONFIDENCE = _keys("prediction_score confidence conf")
+SURE_WEIGHT = _keys("sample_weight sample_weights sampling_weight case_weight row_weight")
+REPEATS = _keys("count counts freq frequency n")
+LIKELY_WEIGHT = _keys("weight weights wt") | REPEATS
+POSITIVES = _keys("positives positive pos n_pos n_positive n_positives num_pos pos_count events")
+NEGATIVES = _keys(
+    "negatives negative neg n_neg n_negative n_negatives num_neg neg_count non_events"
+)
+ID_WORDS = _keys("id ids index idx key uuid row rownum rownames unnamed")
+NEVER_SCORE_WORDS = _keys(
+    "amount price cost age year month day date time timestamp fold split resample weight count"
+)
+SPLIT = _keys("split set subset partition dataset")
+NEVER_TRUTH_WORDS = (
+    NEVER_SCORE_WORDS | SPLIT | SCORE_WORDS | _keys("sex gender country region site predicted")
+)
+
+KNOWN = SURE_TRUTH | LIKELY_TRUTH | PREDICTED | SCORE | SURE_WEIGHT | ID_WORDS | POSITIVES
+
+
+def names_class(name: str, label: str) -> bool:
+    """Whether a column is called after a class, like `.pred_good`, `p1` or `fraud_score`."""
+    own, wanted = words(name), words(label)
+    if not wanted or label.startswith("-") != bool(re.search(r"(^|[\W_])-\d", name)):
+        return False
+    return any(
+        own[at : at + len(wanted)] == wanted
+        and FILLER_WORDS.issuperset(own[:at] + own[at + len(wanted) :])
+        for at in range(len(own))
+    )

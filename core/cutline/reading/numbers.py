@@ -1,0 +1,69 @@
+"""A column as numbers."""
+
+import numpy as np
+import polars as pl
+
+from cutline.analysis.arrays import Array
+from cutline.errors import Doubt, InputError, quoted
+from cutline.reading import spelling
+from cutline.reading.table import Column
+
+
+def read_numbers(column: Column, role: str) -> Array:
+    """Floats, with NaN where a value is missing. `role` is what the column is wanted as."""
+    values = column.values
+    if values.dtype.is_nested() or values.dtype.is_temporal() or values.dtype == pl.Binary:
+        raise InputError(
+            f"Column {quoted(column.name)} holds {values.dtype} values, not numbers. "
+            f"Choose another {role} column."
+        )
+    if values.dtype in (pl.Float16, pl.Float32):
+        return values.cast(pl.Float32).to_numpy()
+    if values.dtype.is_float() or values.dtype.is_integer() or values.dtype == pl.Boolean:
+        numbers = values.cast(pl.Float64)
+    else:
+        numbers = _from_text(column, values.cast(pl.String), role)
+    found = numbers.to_numpy()
+    if not values.dtype.is_float():
+        _refuse_rounded_whole_numbers(column, found)
+    return found
+
+
+def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
+    origin = column.origin
+    numbers = cells.cast(pl.Float64, strict=False)
+    if origin.decimal != ",":
+        odd = (numbers.is_null() & cells.is_not_null()).arg_true()
+        if spelling.bare_numbers(cells.gather(odd)).null_count() == len(odd):
+            return numbers
+
+    bare = spelling.bare_numbers(cells)
+    mark = origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare)
+    mark = mark or origin.decimal
+    if mark is None and (unclear := bare.str.contains(",", literal=True).arg_true()).len():
+        if bare.gather(unclear).str.contains(spelling.EITHER_WAY).all():
+            problem = "has a comma that may mark decimals or thousands."
+            raise Doubt(column.fault(unclear[0], problem), "decimal")
+    numbers = spelling.parse(bare, mark or ".")
+    wrong = (numbers.is_null() & bare.is_not_null()).arg_true()
+    if len(wrong):
+        row = wrong[0]
+        other_way = spelling.numbers_either_way(cells.gather([row]))[0] is not None
+        problem = "has another decimal mark than the rest" if other_way else "is not a number"
+        raise InputError(column.fault(row, f"{problem}. Correct it, or choose another {role} column."))
+    return numbers
+
+
+def _refuse_rounded_whole_numbers(column: Column, numbers: Array) -> None:
+    if not np.fmax(np.fmax.reduce(numbers), -np.fmin.reduce(numbers)) >= 2**53:
+        return
+    rows = np.flatnonzero(np.abs(numbers) >= 2**53)
+    written = column.values.gather(rows).cast(pl.String).cast(pl.Int128, strict=False)
+    rounded = (written != pl.Series(numbers[rows]).cast(pl.Int128, strict=False)).arg_true()
+    if len(rounded):
+        raise InputError(column.fault(int(rows[rounded[0]]), "has more digits than a float holds."))
+
+
+def refuse_where(column: Column, wrong: Array, problem: str) -> None:
+    if wrong.any():
+        raise InputError(column.fault(int(wrong.argmax()), problem))

@@ -1,0 +1,65 @@
+"""The bytes of a file, wherever they came from, and how to read them."""
+
+import gzip
+import io
+import sys
+import zlib
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Protocol
+
+from cutline.errors import InputError, quoted
+from cutline.reading import limits
+
+DecimalMark = Literal[".", ","]
+
+
+@dataclass(frozen=True)
+class Source:
+    """`header_line` counts from 1, and 0 says that there is no header."""
+
+    name: str
+    data: bytes = field(repr=False)
+    sheet: str | None = None
+    header_line: int | None = None
+    decimal: DecimalMark | None = None
+
+
+class _Stream(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+def read_file(path: str | PathLike[str]) -> Source:
+    """A path of "-" is standard input."""
+    if path == "-":
+        return Source("standard input", _read_within_limit("standard input", sys.stdin.buffer))
+    file = Path(path)
+    try:
+        limits.check_bytes(file.name, file.stat().st_size)
+        with file.open("rb") as stream:
+            data = stream.read() if file.is_file() else _read_within_limit(file.name, stream)
+    except OSError as error:
+        raise InputError(f"{quoted(path, 200)} cannot be read: {error.strerror}.") from error
+    return Source(file.name, data)
+
+
+def unpacked(source: Source) -> bytes:
+    limits.check_bytes(source.name, len(source.data))
+    if not source.data.startswith(b"\x1f\x8b"):
+        return source.data
+    try:
+        # Measuring first keeps nothing, so a small file that unpacks hugely costs no memory.
+        with gzip.open(io.BytesIO(source.data)) as stream:
+            limits.check_bytes(source.name, stream.seek(limits.BYTES + 1))
+        return gzip.decompress(source.data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{quoted(source.name)} is a damaged gzip file: {error}.") from error
+
+
+def _read_within_limit(name: str, stream: _Stream) -> bytes:
+    kept = io.BytesIO()
+    while chunk := stream.read(2**22):
+        kept.write(chunk)
+        limits.check_bytes(name, kept.tell())
+    return kept.getvalue()

@@ -1,0 +1,142 @@
+"""A file as named columns that remember where each value stood."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.reading import names, spelling
+from cutline.reading.source import DecimalMark, Source
+
+SAMPLE_ROWS = 2000
+_CELLS_FOR_DECIMAL_MARK = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The file of a column, and the line or row of each value."""
+
+    file: str
+    unit: str
+    places: pl.Series
+    decimal: DecimalMark | None = None
+    decimal_is_given: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`name` is unique in the table. `header` is what the file itself called the column."""
+
+    name: str
+    header: str
+    values: pl.Series
+    origin: Origin
+
+    @cached_property
+    def key(self) -> str:
+        return names.key(self.header)
+
+    @cached_property
+    def sample(self) -> pl.Series:
+        """Values from all along the column, as text."""
+        if self.values.dtype.is_nested() or self.values.dtype == pl.Binary:
+            return pl.Series(dtype=pl.String)
+        values = self.values.drop_nulls()
+        return values.gather_every(len(values) // SAMPLE_ROWS + 1).cast(pl.String)
+
+    def place(self, row: int) -> str:
+        return f"{self.origin.unit} {self.origin.places[row]}"
+
+    def fault(self, row: int, problem: str) -> str:
+        value = self.values[row]
+        return (
+            f"{self.origin.file}, column {quoted(self.name)}, {self.place(row)}: "
+            f"{quoted('' if value is None else value)} {problem}"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    truth_columns: tuple[Column, ...] = ()
+    unpaired: Mapping[str, pl.Series] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def size_in_memory(self) -> int:
+        return sum(int(c.values.estimated_size()) + 16 * len(self) for c in self.columns)
+
+    def column(self, name: str, setting: str, among: Sequence[Column] = ()) -> Column:
+        """By its name, whatever the case and padding. `among` is searched first."""
+        wanted = name.strip().casefold()
+        for columns in (among, self.columns):
+            for found in (
+                [c for c in columns if c.name == name],
+                [c for c in columns if wanted in (c.name.casefold(), c.header.casefold())],
+                [c for c in columns if c.key and c.key == names.key(name)],
+            ):
+                if len(found) == 1:
+                    return found[0]
+                if found:
+                    raise Doubt(f"{quoted(name)} could mean {column_names(found)}.", setting)
+        raise Doubt(
+            f"{self.name} has no column {quoted(name)}. "
+            f"Its columns are {column_names(self.columns)}.",
+            setting,
+        )
+
+    def rows(self, places: Any, leading: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        """Some rows with all their columns, after the `leading` ones."""
+        series = [pl.Series(values) for values in (leading or {}).values()]
+        series += [column.values.gather(places) for column in self.columns]
+        titles = unique_names([*(leading or {}), *(column.name for column in self.columns)])
+        return pl.DataFrame(dict(zip(titles, series, strict=True)))
+
+
+def column_names(columns: Sequence[Column]) -> str:
+    return listed(quoted(column.name) for column in columns)
+
+
+def make_table(
+    source: Source,
+    values: Sequence[pl.Series],
+    headers: Sequence[str],
+    unit: str,
+    places: pl.Series,
+    notes: Sequence[str] = (),
+) -> Table:
+    if not len(places) or not values:
+        raise InputError(f"{source.name} has no rows of data.")
+    texts = [column for column in values if column.dtype == pl.String]
+    head = _CELLS_FOR_DECIMAL_MARK // len(values) + 1
+    cells = pl.concat([column.head(head) for column in texts] or [pl.Series(dtype=pl.String)])
+    decimal = source.decimal or spelling.decimal_mark(spelling.bare_numbers(cells))
+    origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
+    headers = [" ".join(header.split()) for header in headers]
+    columns = tuple(
+        Column(name, header, column, origin)
+        for name, header, column in zip(unique_names(headers), headers, values, strict=True)
+    )
+    return Table(source.name, columns, tuple(notes))
+
+
+def unique_names(headers: Sequence[str]) -> list[str]:
+    """Blank and repeated names get the number of their column."""
+    uses = Counter(headers)
+    unique = [
+        header if header and uses[header] == 1 else f"{header} (column {at})".strip()
+        for at, header in enumerate(headers, start=1)
+    ]
+    return unique if len(set(unique)) == len(unique) else unique_names(unique)
