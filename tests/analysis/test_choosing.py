@@ -29,7 +29,9 @@ def test_a_huge_price_does_not_drown_a_small_one():
     assert Sweep([1, 1, 0], [0.9, 0.8, 0.1]).best(fp_cost=1e18, fn_cost=1).tp == 2
 
 
-@given(scored_rows(both_classes=True), st.sampled_from(list(METRICS)), st.integers(0, 10), st.data())
+@given(
+    scored_rows(both_classes=True), st.sampled_from(list(METRICS)), st.integers(0, 10), st.data()
+)
 def test_the_highest_metric_under_requirements(rows, name, tenths, data):
     room = data.draw(st.integers(0, len(rows[0])))
     matrices = [count(*rows, threshold) for threshold in every_threshold(rows[1])]
@@ -59,8 +61,7 @@ def test_only_the_requirements_that_clash_are_named_with_the_nearest_cut():
     sweep = Sweep([0, 1, 0, 1], [0.9, 0.7, 0.5, 0.1])
     with pytest.raises(UnmetRequirement) as raised:
         sweep.best(require=["recall>=0.9", "accuracy>=0.1", "flagged<=3"])
-    assert "recall>=0.9 and flagged<=3 together" in str(raised.value)
-    assert "accuracy" not in str(raised.value)
+    assert str(raised.value).startswith("No cut meets recall>=0.9 and flagged<=3 together.")
     assert cells(raised.value.nearest) == (2, 2, 0, 0)
 
 

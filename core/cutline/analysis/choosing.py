@@ -85,18 +85,21 @@ def _unmet(tally: Tally, goal: Goal) -> UnmetRequirement:
     clash = next(groups, goal.requirements)
     names = listed(map(str, clash)) + (" together" if len(clash) > 1 else "")
     counts = tally.counts()
-    shortfall = reduce(np.maximum, (each.shortfall(counts) for each in clash))
+    shortfall = reduce(np.maximum, (each.shortfall(counts) for each in goal.requirements))
     if goal.confidence is not None and shortfall.min() <= ROUNDING:
         return UnmetRequirement(
             f"Some cuts meet {names} on these rows, but by too little to guarantee it at "
             f"{goal.confidence * 100:g}% confidence. Lower a floor, or label more rows."
         )
     if np.isinf(shortfall.min()):
-        reasons = listed(dict.fromkeys(filter(None, (e.metric.undefined_when for e in clash))))
+        reasons = listed(
+            dict.fromkeys(filter(None, (e.metric.undefined_when for e in goal.requirements)))
+        )
         return UnmetRequirement(f"No cut meets {names}: it is undefined where {reasons}.")
     nearest = tally.cut(int(shortfall.argmin()))
     values = listed(
-        f"{each.metric.name} {each.metric.of(nearest):,.{_decimals(each)}f}" for each in clash
+        f"{each.metric.name} {each.metric.of(nearest):,.{_decimals(each)}f}"
+        for each in goal.requirements
     )
     where = "flagging nothing" if nearest.threshold is None else f"threshold {nearest.threshold}"
     return UnmetRequirement(f"No cut meets {names}. Nearest is {where}, with {values}.", nearest)

@@ -35,7 +35,8 @@ class Costs:
     prices: Counts = EQUAL_PRICES
 
     @cached_property
-    def _totals(self) -> Counts:
+    def totals(self) -> Counts:
+        """For each cell, the running totals of what its price multiplies."""
         tally = self.tally
         return self.prices.map(lambda p: tally.totals_of(p.column) if p.column else tally.totals)
 
@@ -44,7 +45,7 @@ class Costs:
         return Counts(*(self._units(cell, steps) for cell in CELLS))
 
     def _units(self, cell: str, steps: Any) -> Any:
-        return cell_at(self._totals[cell], cell, steps)
+        return cell_at(self.totals[cell], cell, steps)
 
     def part(self, cell: str, steps: Any = EVERY_STEP) -> Any:
         return float(self.prices[cell].factor) * self._units(cell, steps) + 0.0
@@ -64,3 +65,8 @@ class Costs:
             self.part("fp", steps) + self.part("tn", steps) - self.part("tn", 0),
             self.part("fn", steps) + self.part("tp", steps) - self.part("tp", last),
         )
+
+    @property
+    def unavoidable(self) -> float:
+        """The cost of getting every row right."""
+        return float(self.part("tp", self.tally.last_step) + self.part("tn", 0))

@@ -1,6 +1,7 @@
 """Thresholds as people read and type them."""
 
 import math
+import re
 from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any
 
@@ -36,9 +37,9 @@ def shortest_threshold(last_flagged: np.floating[Any], first_passed: np.floating
     return float(written)
 
 
-def threshold_text(threshold: float) -> str:
-    """Every digit that is needed to type it back, and no more."""
-    return repr(threshold).removesuffix(".0")
+def threshold_text(threshold: float | None) -> str:
+    """Every digit that is needed to type it back, and no more. Empty for flagging nothing."""
+    return "" if threshold is None else repr(threshold).removesuffix(".0")
 
 
 def parse_threshold(text: str) -> float | None:
@@ -46,6 +47,8 @@ def parse_threshold(text: str) -> float | None:
     typed = text.strip().replace("−", "-")
     if typed.casefold() in {"", "none", "nothing", "flag nothing"}:
         return None
+    if not re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):  # 1,234 could be either
+        typed = typed.replace(",", ".")
     try:
         threshold = float(typed)
     except ValueError:

@@ -112,17 +112,21 @@ def _rows_needed(floor: float, risk: float) -> int:
     return max(1, math.ceil(math.log(risk) / math.log(floor))) if floor > 0 else 1
 
 
+def floor_of(requirement: Requirement) -> tuple[Metric, float] | None:
+    """The requirement as a floor that can be guaranteed, if it is one."""
+    name = requirement.metric.name
+    if requirement.is_floor and name in _GUARANTEED:
+        return requirement.metric, requirement.bound
+    if not requirement.is_floor and name in _COMPLEMENTS:
+        return METRICS[_COMPLEMENTS[name]], 1 - requirement.bound
+    return None
+
+
 def guarantees(goal: Goal) -> dict[Requirement, Guarantee]:
     """The goal's requirements that can be guaranteed. They share the risk, so they hold jointly."""
     if goal.confidence is None:
         return {}
-    floors = {}
-    for requirement in goal.requirements:
-        name = requirement.metric.name
-        if requirement.is_floor and name in _GUARANTEED:
-            floors[requirement] = (METRICS[name], requirement.bound)
-        elif not requirement.is_floor and name in _COMPLEMENTS:
-            floors[requirement] = (METRICS[_COMPLEMENTS[name]], 1 - requirement.bound)
+    floors = {each: floor for each in goal.requirements if (floor := floor_of(each))}
     if not floors:
         raise InputError(
             "A confidence needs a floor on recall, specificity or precision to guarantee, "

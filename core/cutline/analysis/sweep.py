@@ -1,18 +1,21 @@
 """`Sweep`: the way in from Python."""
 
+import math
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cutline.analysis.advice import Advice
 from cutline.analysis.arrays import as_amounts, as_column, as_numbers, as_weights
 from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
-from cutline.analysis.counts import CELLS, Counts
+from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.goal import Goal
 from cutline.analysis.labels import positive_rows
+from cutline.analysis.review import Review
 from cutline.analysis.tally import Amounts, Tally, WeightKind
 from cutline.errors import InputError, quoted
 
@@ -71,12 +74,15 @@ class Sweep(Tally):
     ) -> Costs:
         """Each price is a number, or a column with one number a row. Negative is a gain."""
         given = Counts(tp=tp_cost, fp=fp_cost, fn=fn_cost, tn=tn_cost)
-        return Costs(self, Counts(*(self._price(given[c], f"{c}_cost") for c in CELLS)))
+        return Costs(self, Counts(*(self._price(given[cell], cell) for cell in CELLS)))
 
-    def _price(self, price: ArrayLike, name: str) -> Price:
+    def _price(self, price: ArrayLike, cell: str) -> Price:
+        name = f"{cell}_cost"
         if np.ndim(price) == 0:
-            return Price(float(as_amounts([price], name, 1)[0]))
-        return Price(1, Amounts(name, as_amounts(price, name, self._rows_given)[self._kept]))
+            return Price(float(as_amounts(np.atleast_1d(price), name, 1)[0]))
+        amounts = as_amounts(price, name, self._rows_given)[self._kept]
+        amounts[self.positive != (cell in POSITIVE_CELLS)] = 0  # the other class never pays it
+        return Price(1, Amounts(name, amounts))
 
     def best(
         self,
@@ -97,6 +103,27 @@ class Sweep(Tally):
         With a `confidence`, floors on recall, specificity and precision hold for the population.
         Of equally good cuts, the one that flags fewest wins.
         """
-        sweep = self if prevalence is None and volume is None else self.restated(prevalence, volume)
-        goal = Goal.parse(maximize, minimize, require, confidence)
-        return best_cut(sweep.costs(fp_cost, fn_cost, tp_cost, tn_cost), goal)
+        costs = self._for(prevalence, volume).costs(fp_cost, fn_cost, tp_cost, tn_cost)
+        return best_cut(costs, Goal.parse(maximize, minimize, require, confidence))
+
+    def advise(
+        self,
+        fp_cost: ArrayLike = 1,
+        fn_cost: ArrayLike = 1,
+        tp_cost: ArrayLike = 0,
+        tn_cost: ArrayLike = 0,
+        *,
+        review_cost: float | None = None,
+        review_capacity: float = math.inf,
+        **goal: Any,
+    ) -> Advice:
+        """The cut of `best`, with its intervals, held-out cost and sensitivity to the prices.
+
+        With a `review_cost`, the best two cuts with a review band between them.
+        """
+        review = None if review_cost is None else Review(review_cost, review_capacity)
+        sweep = self._for(goal.pop("prevalence", None), goal.pop("volume", None))
+        return Advice(sweep.costs(fp_cost, fn_cost, tp_cost, tn_cost), Goal.parse(**goal), review)
+
+    def _for(self, prevalence: float | None, volume: float | None) -> Self:
+        return self if prevalence is None and volume is None else self.restated(prevalence, volume)

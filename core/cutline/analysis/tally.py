@@ -199,6 +199,14 @@ class Tally:
         """The rows that `last_step` flags and `first_step` does not, strictest first."""
         return self.order[self._ends[first_step] : self._ends[last_step]]
 
+    def flags(self, step: int) -> Flags:
+        """For each row, whether this step flags it."""
+        if step == 0:
+            return np.zeros(len(self.scores), bool)
+        last = self.thresholds[step - 1]
+        flags: Flags = self.scores <= last if self.lower else self.scores >= last
+        return flags
+
     def rows_flagged(self, steps: Any) -> Any:
         """Rows of the input, whatever their weight."""
         return self._ends[steps]

@@ -86,8 +86,9 @@ def read_classes(column: Column) -> Classes:
         column,
         tuple(name_of[key] for key in keys),
         tuple(sum(uses[key].values()) for key in keys),
-        values.replace_strict(found["value"], codes, default=NO_CLASS, return_dtype=pl.Int16)
-        .to_numpy()
+        values.replace_strict(
+            found["value"], codes, default=NO_CLASS, return_dtype=pl.Int16
+        ).to_numpy()
         if codes
         else np.full(len(values), NO_CLASS, np.int16),
     )

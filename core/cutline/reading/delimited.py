@@ -22,8 +22,6 @@ _BATCH_ROWS = 50_000
 
 
 def read_delimited(source: Source, text: str) -> Table:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = _first_lines(source, text)
     separator = _separator(lines)
     head = list(islice(_records(source, text, separator), HEAD_ROWS + 1))

@@ -22,11 +22,21 @@ def read_table(source: Source) -> Table:
     decoded = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()
-    if decoded is None or "\0" in (text := str(decoded))[:100]:
+    if decoded is None or (text := str(decoded))[:1000].count("\0") > 3:
         raise InputError(
             f"{source.name} is in no format that Cutline reads. "
             "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
         )
+    text = _bare(text)
     if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
         return read_json(source, text)
     return read_delimited(source, text)
+
+
+def _bare(text: str) -> str:
+    """With one kind of line end, and without the fence of a table copied from a chat."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.startswith("```"):
+        text = text[max(text.find("\n"), 0) :].rstrip().removesuffix("```")
+    return text

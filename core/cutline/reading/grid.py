@@ -191,7 +191,9 @@ def _find_header(head: list[_Row]) -> tuple[int | None, int]:
         return 0, 1
     first_data = next((at for at, row in enumerate(head) if body.fits(row)), len(head))
     candidates = [
-        at for at, row in enumerate(head[:first_data]) if body.could_name(row) and not _is_units(row)
+        at
+        for at, row in enumerate(head[:first_data])
+        if body.could_name(row) and not _is_units(row)
     ]
     if not candidates:
         return None, next(at for at, row in enumerate(head) if _filled(row) >= body.least_filled)

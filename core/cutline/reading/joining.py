@@ -84,9 +84,9 @@ def _gathered(columns: list[Column], rows: pl.Series) -> list[Column]:
 
 
 def _check_row_by_row(scores: Table, truth: Table) -> None:
-    if len(scores) != len(truth):
+    if scores.height != truth.height:
         raise Doubt(
-            f"{scores.name} has {len(scores):,} rows and {truth.name} has {len(truth):,}, "
+            f"{scores.name} has {scores.height:,} rows and {truth.name} has {truth.height:,}, "
             "so they cannot be paired row by row.",
             "on",
         )

@@ -6,7 +6,8 @@ import polars as pl
 
 from cutline.reading import names, spelling
 from cutline.reading.classes import label_key
-from cutline.reading.table import Column
+from cutline.reading.layout import Layout
+from cutline.reading.table import Column, Table
 
 _MOST_LABELS = 50
 
@@ -66,3 +67,17 @@ class Kind:
     def could_be_id(self) -> bool:
         """Whole numbers that never repeat may be scores, but only the user can say so."""
         return self.is_named_as_id or (not self.has_fractions and self.is_all_different)
+
+
+def other_columns(table: Table, layout: Layout) -> list[Kind]:
+    """The columns that play no part yet, and are no ids."""
+    taken = {layout.truth, layout.score, layout.predicted, layout.weight}
+    taken |= {layout.positives, layout.negatives}
+    kinds = (Kind(column) for column in table.columns if column.name not in taken)
+    return [kind for kind in kinds if not kind.is_named_as_id]
+
+
+def amount_columns(table: Table, layout: Layout) -> list[str]:
+    """The columns that a price could come from."""
+    kinds = other_columns(table, layout)
+    return [k.column.name for k in kinds if k.is_numeric and not k.words & names.SCORE_WORDS]

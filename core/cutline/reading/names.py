@@ -52,6 +52,8 @@ NEVER_SCORE_WORDS = _keys(
     "amount price cost age year month day date time timestamp fold split resample weight count"
 )
 SPLIT = _keys("split set subset partition dataset")
+TEST_ROWS = _keys("test testing holdout final final_test")
+TRAINING_ROWS = _keys("train training")
 NEVER_TRUTH_WORDS = (
     NEVER_SCORE_WORDS | SPLIT | SCORE_WORDS | _keys("sex gender country region site predicted")
 )

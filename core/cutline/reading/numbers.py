@@ -40,17 +40,19 @@ def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
     bare = spelling.bare_numbers(cells)
     mark = origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare)
     mark = mark or origin.decimal
-    if mark is None and (unclear := bare.str.contains(",", literal=True).arg_true()).len():
-        if bare.gather(unclear).str.contains(spelling.EITHER_WAY).all():
-            problem = "has a comma that may mark decimals or thousands."
-            raise Doubt(column.fault(unclear[0], problem), "decimal")
+    commas = bare.str.contains(",", literal=True).arg_true()
+    if mark is None and len(commas) and bare.gather(commas).str.contains(spelling.EITHER_WAY).all():
+        problem = "has a comma that may mark decimals or thousands."
+        raise Doubt(column.fault(commas[0], problem), "decimal")
     numbers = spelling.parse(bare, mark or ".")
     wrong = (numbers.is_null() & bare.is_not_null()).arg_true()
     if len(wrong):
         row = wrong[0]
         other_way = spelling.numbers_either_way(cells.gather([row]))[0] is not None
         problem = "has another decimal mark than the rest" if other_way else "is not a number"
-        raise InputError(column.fault(row, f"{problem}. Correct it, or choose another {role} column."))
+        raise InputError(
+            column.fault(row, f"{problem}. Correct it, or choose another {role} column.")
+        )
     return numbers
 
 

@@ -45,7 +45,9 @@ def settle_sides(columns: Columns, propose: bool) -> Sides:
         positive = convention[0]
     if positive is None:
         if not propose:
-            raise Doubt(f"Which class is positive? Column {column} has {classes.described()}.", "positive")
+            raise Doubt(
+                f"Which class is positive? Column {column} has {classes.described()}.", "positive"
+            )
         positive, is_proposal = _proposal(columns, named), True
 
     of_positive = [each for each, label in named.items() if label == positive]

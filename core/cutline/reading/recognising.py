@@ -56,7 +56,9 @@ class Columns:
             found.append(column)
         positives, negatives = found
         has_truth = any(k.column.key in names.SURE_TRUTH | names.LIKELY_TRUTH for k in free)
-        return (positives, negatives) if positives and negatives and (asked or not has_truth) else None
+        return (
+            (positives, negatives) if positives and negatives and (asked or not has_truth) else None
+        )
 
     @cached_property
     def truth(self) -> Column:

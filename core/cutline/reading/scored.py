@@ -1,8 +1,9 @@
 """A table as truth, scores and weights, with an account of every row that was left out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,8 @@ from cutline.reading.numbers import read_numbers, refuse_where
 from cutline.reading.positive import Sides, settle_sides
 from cutline.reading.recognising import Columns
 from cutline.reading.table import Column, Table
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +40,26 @@ class Scored:
     table_rows: Array
     left_out: Mapping[str, Array]
     part: str = ""
-    _amounts: dict[tuple[Column, bool], Amounts] = field(default_factory=dict, init=False)
+    times: str = ""
+    """The column that the scores were multiplied by, if any."""
+    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def name(self) -> str:
         return f"{self.table.name} ({self.part})" if self.part else self.table.name
+
+    @property
+    def score_name(self) -> str:
+        name = self.sides.score.name
+        if self.layout.score_is == "confidence":
+            name = f"P({self.sides.positive})"
+        elif name.isdigit():
+            name = f"column {name}"
+        return f"{name} × {self.times}" if self.times else name
+
+    @cached_property
+    def has_probabilities(self) -> bool:
+        return bool(not self.layout.lower and self.scores.min() >= 0 and self.scores.max() <= 1)
 
     @property
     def rows(self) -> int:
@@ -63,17 +81,28 @@ class Scored:
         sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
         return sweep
 
-    def amounts(self, name: str, of_positives: bool) -> Amounts:
-        """A column of prices for one class. The other class needs no value there."""
+    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
+        """Something made from these rows, kept for as long as they are."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(Derived, self._kept[key])
+
+    def amounts(self, name: str, of_positives: bool | None = None) -> Amounts:
+        """A column of prices. If it is for one class, the other needs no value there."""
         column = self.table.column(name, "price")
-        if (column, of_positives) not in self._amounts:
+
+        def read() -> Amounts:
             values = read_numbers(column, "price")[self.table_rows].astype(np.float64)
-            values[self.is_positive != of_positives] = 0
+            if of_positives is not None:
+                values[self.is_positive != of_positives] = 0
             if not np.isfinite(values).all():
                 row = int(self.table_rows[np.isfinite(values).argmin()])
-                raise InputError(column.fault(row, "is no price. Fill it in, with 0 if it is free."))
-            self._amounts[column, of_positives] = Amounts(column.name, values)
-        return self._amounts[column, of_positives]
+                raise InputError(
+                    column.fault(row, "is no price. Fill it in, with 0 if it is free.")
+                )
+            return Amounts(column.name, values)
+
+        return self.derived(("amounts", column, of_positives), read)
 
     def subset(self, keep: Flags, part: str) -> "Scored":
         return replace(
@@ -106,10 +135,10 @@ def read_scored(table: Table, layout: Layout, propose: bool = False) -> Scored:
     if columns.grouped:
         positives, negatives = columns.grouped
         weights = np.concatenate([_read_weights(positives), _read_weights(negatives)])
-        gaps["no count"] = np.isnan(weights).reshape(2, -1).any(axis=0)
+        gaps["no count"] = np.logical_or(*np.isnan(weights).reshape(2, -1))
         left_out, usable = _account(gaps)
         kept = np.flatnonzero(np.tile(usable, 2) & (weights > 0))
-        is_positive, table_rows = kept < len(table), kept % len(table)
+        is_positive, table_rows = kept < table.height, kept % table.height
         weights = weights[kept]
         layout = replace(
             layout, positives=positives.name, negatives=negatives.name, weight_kind="repeats"

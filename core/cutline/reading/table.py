@@ -71,12 +71,13 @@ class Table:
     truth_columns: tuple[Column, ...] = ()
     unpaired: Mapping[str, pl.Series] = field(default_factory=dict)
 
-    def __len__(self) -> int:
+    @property
+    def height(self) -> int:
         return len(self.columns[0].values)
 
     @property
     def size_in_memory(self) -> int:
-        return sum(int(c.values.estimated_size()) + 16 * len(self) for c in self.columns)
+        return sum(int(c.values.estimated_size()) + 16 * self.height for c in self.columns)
 
     def column(self, name: str, setting: str, among: Sequence[Column] = ()) -> Column:
         """By its name, whatever the case and padding. `among` is searched first."""

@@ -1,0 +1,165 @@
+"""One recommended cut, and how far to trust it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cutline.analysis.arrays import Flags
+from cutline.analysis.choosing import CHEAPEST, allowed_steps, best_cut
+from cutline.analysis.costs import Costs
+from cutline.analysis.cut import Cut
+from cutline.analysis.goal import Goal, Requirement
+from cutline.analysis.guarantees import floor_of
+from cutline.analysis.held_out import HeldOut, held_out
+from cutline.analysis.intervals import Interval, metric_intervals
+from cutline.analysis.review import Review
+from cutline.analysis.sensitivity import Sensitivity, price_sensitivity
+from cutline.analysis.uncertainty import Pair, as_good_as, cost_interval, saving_interval
+from cutline.errors import InputError
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, value: float, interval: Interval) -> "Estimate":
+        return cls(value, min(value, float(interval[0])), max(value, float(interval[1])))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a cut does and costs. With a review band, `cut` is the one to act on."""
+
+    costs: Costs
+    cut: Cut
+    review_cut: Cut | None = None
+    review_price: float = 0
+
+    @property
+    def pair(self) -> Pair:
+        return self.cut.step, (self.review_cut or self.cut).step
+
+    @property
+    def reviewed(self) -> tuple[float, float]:
+        """The positives and the negatives that are sent to review."""
+        down_to = self.review_cut or self.cut
+        return down_to.tp - self.cut.tp, down_to.fp - self.cut.fp
+
+    @cached_property
+    def cost_parts(self) -> dict[str, float]:
+        """A reviewed row ends in its right cell."""
+        act, review = self.pair
+        steps = {"tp": review, "fp": act, "fn": review, "tn": act}
+        parts = {cell: float(self.costs.part(cell, step)) for cell, step in steps.items()}
+        return parts | (
+            {"review": self.review_price * sum(self.reviewed)} if self.review_cut else {}
+        )
+
+    @property
+    def cost(self) -> float:
+        return sum(self.cost_parts.values())
+
+    @cached_property
+    def cost_estimate(self) -> Estimate:
+        return Estimate.around(self.cost, cost_interval(self.costs, self.pair, self.review_price))
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        return metric_intervals(self.cut, self.costs.tally.squares(self.cut.step))
+
+    def saving_against(self, old: Cut) -> Estimate:
+        saving = Outcome(self.costs, old).cost - self.cost
+        interval = saving_interval(self.costs, (old.step,) * 2, self.pair, self.review_price)
+        return Estimate.around(saving, interval)
+
+    def on(self, costs: Costs) -> "Outcome":
+        """The same thresholds on other rows."""
+        tally = costs.tally
+        review_cut = self.review_cut and tally.at(self.review_cut.threshold)
+        return Outcome(costs, tally.at(self.cut.threshold), review_cut, self.review_price)
+
+
+class Advice:
+    """The best cut for a goal. Each figure about it is worked out when it is first asked for."""
+
+    def __init__(self, costs: Costs, goal: Goal = CHEAPEST, review: Review | None = None) -> None:
+        self.costs, self.goal, self.review = costs, goal, review
+        if review is None:
+            self.outcome = Outcome(costs, best_cut(costs, goal))
+            return
+        if goal != CHEAPEST:
+            raise InputError(
+                "A review band is chosen by cost and review capacity alone. "
+                "Drop either the band, or the other goal and its requirements."
+            )
+        flagged = costs.tally.totals[0] + costs.tally.totals[1]
+        act, down_to = map(costs.tally.cut, review.best_pair(*costs.regrets(), flagged))
+        self.outcome = Outcome(costs, act, down_to, review.price)
+
+    @property
+    def cut(self) -> Cut:
+        return self.outcome.cut
+
+    @cached_property
+    def allowed(self) -> Flags:
+        return allowed_steps(self.costs.tally, self.goal)
+
+    @cached_property
+    def cheapest(self) -> Outcome:
+        """The cheapest single cut, whatever the requirements."""
+        return Outcome(self.costs, best_cut(self.costs))
+
+    @cached_property
+    def cheapest_allowed(self) -> Outcome:
+        goal = replace(self.goal, metric=None)
+        return Outcome(self.costs, best_cut(self.costs, goal))
+
+    @cached_property
+    def requirement_prices(self) -> dict[Requirement, float]:
+        """What dropping each requirement alone would save."""
+        return {
+            each: self.cheapest_allowed.cost
+            - Outcome(self.costs, best_cut(self.costs, _without(self.goal, each))).cost
+            for each in self.goal.requirements
+        }
+
+    @cached_property
+    def held_out(self) -> HeldOut | None:
+        return held_out(self.costs, self.goal, self.review)
+
+    @property
+    def _flattery(self) -> float:
+        return max(0.0, self.held_out.cost - self.outcome.cost) if self.held_out else 0.0
+
+    @cached_property
+    def cost(self) -> Estimate:
+        """The interval allows for the cut having been tuned on these rows."""
+        tuned = self.outcome.cost_estimate
+        return replace(tuned, high=tuned.high + self._flattery)
+
+    def saving_against(self, old: Cut) -> Estimate:
+        saving = self.outcome.saving_against(old)
+        unchanged = self.outcome.pair == (old.step, old.step)
+        return saving if unchanged else replace(saving, low=saving.low - self._flattery)
+
+    @cached_property
+    def as_good(self) -> tuple[Cut, Cut] | None:
+        """The strictest and the most lenient cut that are as good within noise."""
+        if self.review:
+            return None
+        strict, lenient = as_good_as(self.costs, self.goal, self.cut.step, self.allowed)
+        return self.costs.tally.cut(strict), self.costs.tally.cut(lenient)
+
+    @cached_property
+    def sensitivity(self) -> Sensitivity | None:
+        return None if self.review else price_sensitivity(self.costs, self.cut.step, self.allowed)
+
+
+def _without(goal: Goal, dropped: Requirement) -> Goal:
+    """The cheapest cut under the other requirements."""
+    kept = tuple(each for each in goal.requirements if each != dropped)
+    return Goal(requirements=kept, confidence=goal.confidence if any(map(floor_of, kept)) else None)

@@ -1,0 +1,82 @@
+"""What a way of choosing costs on rows that it did not see."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.choosing import allowed_steps, lowest, metric_loss
+from cutline.analysis.costs import Costs
+from cutline.analysis.counts import Counts
+from cutline.analysis.goal import Goal
+from cutline.analysis.intervals import SEED
+from cutline.analysis.review import Review
+from cutline.analysis.stops import spread_steps
+from cutline.analysis.strata import Strata, strata_between
+
+FOLDS = 10
+REPEATS = 5
+_CANDIDATES = 3000
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Both are for as many rows as the whole data has."""
+
+    cost: float
+    counts: Counts
+
+
+class _Training:
+    """The rows outside one fold. Requirements see them at the size of the whole."""
+
+    def __init__(self, strata: Strata, rows: Array) -> None:
+        self.last_step = strata.bands
+        scaled = strata.scaled_to_whole(rows)
+        self.ladder = strata.ladder(scaled)
+        self._strata, self._rows_for_squares = strata, scaled**2 / np.maximum(rows, 1)
+
+    def counts(self, steps: Any = slice(None)) -> Counts:
+        return self._counts.map(lambda cell: cell[steps])
+
+    def squares(self, steps: Any) -> Counts:
+        return self._squares.map(lambda cell: cell[steps])
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return self.ladder.counts()
+
+    @cached_property
+    def _squares(self) -> Counts:
+        return self._strata.squares(self._rows_for_squares, slice(None))
+
+    def choose(self, goal: Goal, review: Review | None) -> tuple[int, int] | None:
+        ladder = self.ladder
+        if review:
+            return review.best_pair(ladder.alarms, ladder.misses, ladder.tp + ladder.fp)
+        loss = ladder.alarms + ladder.misses if goal.metric is None else metric_loss(self, goal)
+        place = lowest(loss, allowed_steps(self, goal))
+        return None if place is None else (place, place)
+
+
+def held_out(costs: Costs, goal: Goal, review: Review | None = None) -> HeldOut | None:
+    """Repeated cross-validation of the choice. None if most folds leave no cut to choose."""
+    strata = strata_between(costs, spread_steps(costs.tally, _CANDIDATES))
+    rng = np.random.default_rng(SEED)
+    results = []
+    for _ in range(REPEATS):
+        for fold in rng.multinomial(strata.rows.astype(np.int64), [1 / FOLDS] * FOLDS).T:
+            rest = strata.rows - fold
+            if rest.any() and (pair := _Training(strata, rest).choose(goal, review)):
+                unseen = strata.ladder(fold)
+                cost = unseen.cost_of_pair(*pair, review.price if review else 0)
+                results.append([cost, *unseen.counts(pair[0]).by_cell().values()])
+    if len(results) < 0.8 * FOLDS * REPEATS:
+        return None
+    sums = np.sum(results, axis=0)
+    if not sums[1:].any():
+        return None
+    cost, *cells = (sums * (costs.tally.total / sums[1:].sum())).tolist()
+    return HeldOut(cost, Counts(*cells))

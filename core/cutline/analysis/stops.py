@@ -1,0 +1,44 @@
+"""A few thousand exact cuts that stand in for all of them."""
+
+import math
+
+import numpy as np
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.costs import Costs
+from cutline.analysis.hull import hull_corners
+from cutline.analysis.tally import Tally
+
+EVERY_CUT_UP_TO = 3000
+
+
+def spread_steps(tally: Tally, most: int) -> Array:
+    """About `most` steps: quantiles of each class, and the two extremes more densely."""
+    last = tally.last_step
+    if last <= most:
+        return np.arange(last + 1)
+    shares = np.linspace(0, 1, most // 3)
+    quantiles = [np.searchsorted(total, _within(total, shares)) for total in tally.totals]
+    near_edge = np.geomspace(1, last, most // 4).astype(int)
+    return np.unique(np.concatenate([[0, last], *quantiles, near_edge, last - near_edge[::3]]))
+
+
+def _within(totals: Array, shares: Array) -> Array:
+    # In the totals' own type, or numpy would convert all the totals for the search.
+    return np.asarray(shares * totals[-1], totals.dtype)
+
+
+def stop_steps(costs: Costs, round_scores: Array) -> Array:
+    """The steps of the board. They hold the cheapest cut for any price of the two mistakes."""
+    tally = costs.tally
+    if tally.last_step <= EVERY_CUT_UP_TO:
+        return np.arange(tally.last_step + 1)
+    digits = range(math.ceil(math.log10(max(tally.total, 10))))
+    round_rows = [lead * 10**power for power in digits for lead in (1, 1.5, 2, 2.5, *range(3, 10))]
+    steps = [
+        spread_steps(tally, EVERY_CUT_UP_TO // 2),
+        tally.steps_at(round_scores),
+        [tally.top(rows).step for rows in round_rows],
+        hull_corners(costs.totals.fp[1], costs.totals.fn[0]),
+    ]
+    return np.unique(np.concatenate(steps))

@@ -1,0 +1,89 @@
+"""`cutline at` and `cutline best`."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.cut import Cut
+from cutline.analysis.metrics import METRICS
+from cutline.cli.inputs import study_of
+from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.reading.scored import Scored
+from cutline.study import Study
+from cutline.views import answers, notes, numerals, phrases, reasons, tables
+from cutline.views.view import View
+
+
+def at(options: Namespace) -> Answer:
+    study, view = study_of(options), View(options.threshold, in_use=options.in_use)
+    outcome, in_use = view.outcome(study), view.cut_in_use(study)
+
+    def text() -> str:
+        saving = in_use and reasons.saving(study, in_use, outcome, outcome.saving_against(in_use))
+        return _cut_text(study, study.data, outcome, [saving or ""])
+
+    return Answer(lambda: answers.at_answer(study, study.data, outcome, in_use), text)
+
+
+def best(options: Namespace) -> Answer:
+    study = study_of(options)
+    in_use = View(in_use=options.in_use).cut_in_use(study)
+    return Answer(lambda: answers.best_answer(study, in_use), lambda: _best_text(study, in_use))
+
+
+def _best_text(study: Study, in_use: Cut | None) -> str:
+    advice = study.advice
+    findings = [
+        *reasons.why(study),
+        reasons.promise(study),
+        reasons.saving(study, in_use, advice.outcome, advice.saving_against(in_use))
+        if in_use
+        else "",
+        reasons.honest_cost(study),
+        reasons.as_good(study),
+        reasons.price_range(study),
+        reasons.loss_ranking(study),
+    ]
+    choice = paragraphs(findings, aligned(tables.side_by_side(study, in_use)))
+    if study.test and study.final:
+        chosen = f"Chosen on {study.data.name}, {numerals.rows(study.data.rows)}:"
+        return _cut_text(study, study.test, study.final, [chosen, choice])
+    return _cut_text(study, study.data, advice.outcome, [choice], with_interval=False)
+
+
+def _cut_text(
+    study: Study, data: Scored, outcome: Outcome, findings: list[str], with_interval: bool = True
+) -> str:
+    tally, currency = outcome.costs.tally, study.settings.currency
+    nothing, everything = (
+        numerals.money(outcome.costs.total(step), currency) for step in (0, tally.last_step)
+    )
+    estimate = outcome.cost_estimate if with_interval else study.advice.cost
+    return paragraphs(
+        f"{data.name}: {notes.understood(data)}",
+        [f"{phrases.rule(data, outcome)}.", phrases.what_it_does(data, outcome)],
+        aligned(tables.matrix(data, outcome)),
+        [
+            f"Cost: {tables.cost_sum(outcome, currency)} "
+            f"(95% interval {reasons.span(study, estimate)})",
+            f"Flagging nothing costs {nothing}, and flagging everything {everything}.",
+        ],
+        findings,
+        aligned(_metric_rows(outcome), left=(0, 2, 3)),
+        answers.all_notes(study, data, outcome),
+    )
+
+
+def _metric_rows(outcome: Outcome) -> list[list[str]]:
+    rows = [["Metric", "Value", "95% interval", ""]]
+    for name, metric in METRICS.items():
+        value, interval = outcome.cut.metric(name), outcome.intervals[name]
+        detail = f"undefined: {metric.undefined_when}" if np.isnan(value) else ""
+        if metric.share and not detail:
+            detail = " / ".join(numerals.count(outcome.cut.sum(cells)) for cells in metric.share)
+        shown = numerals.metric_value(metric, value)
+        rows.append([metric.title, shown, numerals.interval(metric, interval), detail])
+    tally = outcome.costs.tally
+    areas = {"ROC AUC": tally.roc_auc, "Average precision": tally.average_precision}
+    return rows + [[title, numerals.number(area), "", ""] for title, area in areas.items()]

@@ -1,0 +1,60 @@
+"""`cutline open`."""
+
+import ipaddress
+from argparse import Namespace
+from pathlib import Path
+
+import cutline
+from cutline.cli import inputs
+from cutline.errors import InputError
+from cutline.opening import OPENING, Opening
+from cutline.views.view import View
+
+
+def app_file() -> Path:
+    """Inside the package once installed, and at the top of a checkout."""
+    package = Path(cutline.__file__).parent
+    installed = package / "dashboard" / "app.py"
+    return installed if installed.exists() else package.parents[1] / "app.py"
+
+
+def run(options: Namespace) -> None:
+    if options.file is not None:
+        opening = Opening(
+            inputs.table_of(options),
+            inputs.layout_of(options, inputs.only_score(options)),
+            inputs.settings_of(options),
+            View(options.threshold, in_use=options.in_use),
+            inputs.test_table_of(options),
+        )
+        opening.check()
+        OPENING.append(opening)
+
+    flags = []
+    if options.port is not None:
+        if not 0 < options.port < 2**16:
+            raise InputError(f"A port lies between 1 and 65535, not {options.port}.")
+        flags.append(f"--server.port={options.port}")
+    if options.no_browser:
+        flags.append("--server.headless=true")
+    if options.host is not None:
+        flags.append(f"--server.address={options.host}")
+        flags += [f"--server.allowedHosts={name}" for name in _names_of(options.host)]
+        if _is_every_address(options.host):
+            flags.append("--browser.serverAddress=localhost")  # or Streamlit asks the internet
+
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(["run", str(app_file()), *flags], prog_name="cutline")
+
+
+def _is_every_address(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return False
+
+
+def _names_of(host: str) -> list[str]:
+    """The names by which browsers may call the server."""
+    return ["*"] if _is_every_address(host) else [host, "localhost", "127.0.0.1"]

@@ -1,0 +1,113 @@
+"""Every command and its options."""
+
+import argparse
+import re
+from importlib.metadata import version
+from typing import Any
+
+from cutline.analysis.metrics import METRICS
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(allow_abbrev=False, **keywords)
+        # argparse takes -1e-5, -inf and the gain -amount for options. Here -h and -o alone are.
+        self._negative_number_matcher = re.compile(r"-(?![ho]$)[^-]")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
+        print(f"cutline {version('cutline')}")
+        parser.exit()
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="cutline",
+        description="Choose a classifier's decision threshold. Alone, opens the dashboard.",
+    )
+    top.add_argument("--version", action=_Version, nargs=0, help="show the version")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, summary: str, *groups: Any) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(run=run)
+        for add_group in groups:
+            add_group(added)
+        return added
+
+    opening = command("open", "dashboard:run", "open the dashboard", _reading, _prices, _goal)
+    opening.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
+    opening.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    opening.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    opening.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    _cuts(opening)
+
+    usual = (_file, _reading, _prices)
+    command("at", "cuts:at", "the matrix, metrics and cost at one cut", *usual, _cuts)
+    command("best", "cuts:best", "the best cut, and how sure it is", *usual, _goal, _in_use)
+    return top
+
+
+def _file(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="scores and truth; - is standard input")
+    command.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _cuts(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--threshold", metavar="T", help='a number, or "none" to flag nothing')
+    _in_use(command)
+
+
+def _in_use(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--in-use", metavar="T", help="the threshold to compare with")
+
+
+def _reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group(
+        "reading (needed only where the file leaves doubt)"
+    ).add_argument
+    add("--truth", metavar="COL", help="what really happened; with no header, a number from 1")
+    add("--score", metavar="COL", action="append", default=[], help="the model's score")
+    add("--predicted", metavar="COL", help="the model's label")
+    add("--weight", metavar="COL", help="how much each row counts")
+    add("--no-weight", dest="weight", action="store_const", const="", help="count each row once")
+    add("--weight-kind", choices=["sampling", "repeats"], help="what a weight means to intervals")
+    add("--positive", metavar="LABEL", help="the class that a high score points to")
+    add("--lower", action="store_true", help="a lower score means positive")
+    add("--rest", action="store_true", help="all other classes are negative")
+    add("--score-is", choices=["positive", "confidence"], help="what the score is the chance of")
+    add("--positives", metavar="COL", help="counts of positives, in a file grouped by score")
+    add("--negatives", metavar="COL", help="counts of negatives, in a file grouped by score")
+    add("--truth-file", metavar="FILE", help="take the truth from a second file")
+    add("--on", metavar="COL", help="the id to join the two files on (default: row by row)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--truth-sheet", metavar="NAME", help="the sheet of the truth file")
+    add("--header-line", metavar="N", type=int, help="the line of the header; 0 for none")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+
+
+def _prices(command: argparse.ArgumentParser) -> None:
+    about = "A price is a number, a column, or both: 0.02*amount. Negative is a gain."
+    add = command.add_argument_group("prices", about).add_argument
+    add("--fp-cost", metavar="X", help="of a false alarm (default: 1)")
+    add("--fn-cost", metavar="X", help="of a miss (default: 1)")
+    add("--tp-cost", metavar="X", help="of a catch (default: 0)")
+    add("--tn-cost", metavar="X", help="of a right pass (default: 0)")
+    add("--currency", metavar="SIGN", default="", help="shown with every cost")
+    add("--prevalence", metavar="P", type=float, help="restate for this share of positives")
+    add("--volume", metavar="N", type=float, help="restate for this many rows")
+    add("--rank-by-loss", action="store_true", help="cut score x the price of a miss")
+
+
+def _goal(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("goal", f"Metrics: {', '.join(METRICS)}.").add_argument
+    add("--maximize", metavar="METRIC", help="the highest of this, in place of the cheapest")
+    add("--minimize", metavar="METRIC", help="the lowest of this, in place of the cheapest")
+    add("--require", metavar="RULE", action="append", default=[], help="like 'recall>=0.9'")
+    add("--confidence", metavar="C", type=float, help="guarantee the floors for the population")
+    add("--review-cost", metavar="X", type=float, help="add a review band, at this price a row")
+    add("--review-capacity", metavar="N", type=float, help="review at most this many rows")
+    add("--split", metavar="COL", help="choose on development rows, report on test rows")
+    add("--test-label", metavar="LABEL", help="what marks test rows in the split column")
+    add("--test-file", metavar="FILE", help="report on the rows of this file")

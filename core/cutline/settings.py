@@ -1,0 +1,78 @@
+"""What the user asks of the data, as plain values."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from cutline.analysis.goal import Goal
+from cutline.analysis.review import Review
+from cutline.errors import InputError, quoted
+
+DEFAULT_PRICES = {"tp": "0", "fp": "1", "fn": "1", "tn": "0"}
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The fields are the command line's options.
+
+    A price is text: a number, a column, or both, as in `0.02*amount` or `-amount`.
+    """
+
+    tp_cost: str | None = None
+    fp_cost: str | None = None
+    fn_cost: str | None = None
+    tn_cost: str | None = None
+    currency: str = ""
+    prevalence: float | None = None
+    volume: float | None = None
+    maximize: str | None = None
+    minimize: str | None = None
+    require: tuple[str, ...] = ()
+    confidence: float | None = None
+    review_cost: float | None = None
+    review_capacity: float | None = None
+    split: str | None = None
+    test_label: str | None = None
+    rank_by_loss: bool = False
+
+    def price(self, cell: str) -> tuple[float, str | None]:
+        """The factor, and the column that it multiplies."""
+        return parse_price(getattr(self, f"{cell}_cost") or DEFAULT_PRICES[cell])
+
+    @property
+    def prices_are_assumed(self) -> bool:
+        return not (self.fp_cost or self.fn_cost or self.tp_cost or self.tn_cost)
+
+    @property
+    def goal(self) -> Goal:
+        return Goal.parse(self.maximize, self.minimize, self.require, self.confidence)
+
+    @property
+    def review(self) -> Review | None:
+        if self.review_cost is None:
+            if self.review_capacity is not None:
+                raise InputError("A review capacity needs the price of a review, even if it is 0.")
+            return None
+        capacity = math.inf if self.review_capacity is None else self.review_capacity
+        return Review(self.review_cost, capacity)
+
+
+def parse_price(text: str) -> tuple[float, str | None]:
+    """
+    >>> parse_price("0.30"), parse_price("-amount"), parse_price("0.02 * order value")
+    ((0.3, None), (-1.0, 'amount'), (0.02, 'order value'))
+    """
+    text = text.strip()
+    if re.fullmatch(_NUMBER, text, re.IGNORECASE):
+        return float(text), None
+    if found := re.fullmatch(rf"({_NUMBER})\s*[*×]\s*(.+)", text, re.IGNORECASE):
+        return float(found[1]), found[2]
+    if re.fullmatch(r"[-+$€£\d.,\s]*|[+-]?(nan|inf)", text, re.IGNORECASE):
+        raise InputError(f"The price {quoted(text)} is not a plain number. Write it like 1200.50.")
+    return (-1.0, text[1:]) if text.startswith("-") else (1.0, text)
+
+
+def price_text(factor: float, column: str | None) -> str:
+    number = repr(float(factor)).removesuffix(".0")
+    return number if column is None else f"{number}*{column}"

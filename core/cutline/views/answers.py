@@ -1,0 +1,111 @@
+"""The answers of `at` and `best`, as JSON."""
+
+from typing import Any
+
+from cutline.analysis.advice import Estimate, Outcome
+from cutline.analysis.cut import Cut
+from cutline.reading.scored import Scored
+from cutline.study import Study
+from cutline.views import notes, phrases
+from cutline.views.plain_json import plain_json
+
+
+def about_data(data: Scored) -> dict[str, Any]:
+    return {
+        "data": data.name,
+        "rows": data.rows,
+        "left_out": data.rows_left_out,
+        "left_out_by_reason": {why: len(rows) for why, rows in data.left_out.items()},
+        "positive": data.sides.positive,
+        "negative": data.sides.negative,
+        "score": data.score_name,
+        "rule": data.sweep.rule,
+    }
+
+
+def about_cut(outcome: Outcome) -> dict[str, Any]:
+    cut, estimate = outcome.cut, outcome.cost_estimate
+    answer = {
+        "threshold": cut.threshold,
+        "matrix": cut.by_cell(),
+        "metrics": cut.metrics,
+        "intervals": outcome.intervals,
+        "cost": {"total": outcome.cost, "interval": _ends(estimate), **outcome.cost_parts},
+    }
+    if (review := outcome.review_cut) is not None:
+        answer["review"] = {
+            "threshold": review.threshold,
+            "reviewed": sum(outcome.reviewed),
+            "positives": {"act": cut.tp, "review": outcome.reviewed[0], "pass": review.fn},
+            "negatives": {"act": cut.fp, "review": outcome.reviewed[1], "pass": review.tn},
+        }
+    return answer
+
+
+def all_notes(study: Study, data: Scored, outcome: Outcome) -> list[str]:
+    found = [*notes.reading_notes(data), *notes.cautions(study, data)]
+    if outcome.review_cut is None:
+        found.append(phrases.verdict(data.sides.positive, data.sides.negative, outcome.cut))
+    if study.settings.prices_are_assumed:
+        found.append(phrases.TEMPLATES["assumed"])
+    return [note for note in found if note]
+
+
+def at_answer(
+    study: Study, data: Scored, outcome: Outcome, in_use: Cut | None = None
+) -> dict[str, Any]:
+    tally = outcome.costs.tally
+    answer = about_data(data) | about_cut(outcome)
+    answer["cost"] |= {
+        "currency": study.settings.currency,
+        "flag_nothing": outcome.costs.total(0),
+        "flag_everything": outcome.costs.total(tally.last_step),
+    }
+    answer |= {"roc_auc": tally.roc_auc, "average_precision": tally.average_precision}
+    if tally.is_restated:
+        answer["observed_matrix"] = tally.observed.cut(outcome.cut.step).by_cell()
+    if in_use is not None:
+        old = tally.at(in_use.threshold)
+        answer["in_use"] = brief(Outcome(outcome.costs, old))
+        answer["saving"] = estimated(outcome.saving_against(old))
+    return plain_json(answer | {"notes": all_notes(study, data, outcome)})
+
+
+def best_answer(study: Study, in_use: Cut | None) -> dict[str, Any]:
+    """With final test rows, the answer is about them, and "development" about the choice."""
+    advice, goal = study.advice, study.settings.goal
+    answer = at_answer(study, study.data, advice.outcome, in_use)
+    answer["cost"]["interval"] = _ends(advice.cost)
+    if in_use is not None:
+        answer["saving"] = estimated(advice.saving_against(in_use))
+    held_out, prices, ranking = advice.held_out, advice.sensitivity, study.loss_ranking
+    answer |= {
+        "requirements": [str(each) for each in goal.requirements],
+        "confidence": goal.confidence,
+        "cheapest": brief(advice.cheapest),
+        "cheapest_allowed": brief(advice.cheapest_allowed),
+        "requirement_prices": {str(each): cost for each, cost in advice.requirement_prices.items()},
+        "held_out": held_out and {"cost": held_out.cost, "matrix": held_out.counts.by_cell()},
+        "as_good": advice.as_good and [cut.threshold for cut in advice.as_good],
+        "price_ratio": prices and {"value": prices.ratio, "safe": prices.safe},
+        "rank_by_loss": ranking and brief(ranking.outcome) | {"saving": estimated(ranking.saving)},
+    }
+    if study.test and study.final:
+        answer = at_answer(study, study.test, study.final, in_use) | {"development": answer}
+    return plain_json(answer)
+
+
+def brief(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "threshold": outcome.cut.threshold,
+        "matrix": outcome.cut.by_cell(),
+        "cost": outcome.cost,
+    }
+
+
+def estimated(estimate: Estimate) -> dict[str, Any]:
+    return {"value": estimate.value, "interval": _ends(estimate)}
+
+
+def _ends(estimate: Estimate) -> list[float]:
+    return [estimate.low, estimate.high]

@@ -1,0 +1,158 @@
+"""The part of the board's data that stays while the cut moves: its stops and its figures."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.counts import CELLS
+from cutline.analysis.cut import Cut
+from cutline.analysis.decimals import threshold_text
+from cutline.analysis.goal import ROUNDING
+from cutline.analysis.intervals import share_interval
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.stops import stop_steps
+from cutline.analysis.uncertainty import CurveBands
+from cutline.study import Study
+from cutline.views import board_figures, phrases, style
+from cutline.views.plain_json import column, plain_json
+from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
+
+HEADLINE_RATES = ("recall", "precision", "accuracy")
+_ROUND_SCORES = 1000
+
+
+def board_key(study: Study) -> tuple[Any, ...]:
+    """Studies with the same key share a `Board`: a flat price changes none of its stops."""
+    costs = study.costs
+    columns = tuple(costs.prices[cell].column for cell in CELLS)
+    return study.data, costs.tally.class_scale, columns, study.settings.review is not None
+
+
+class Board:
+    def __init__(self, study: Study) -> None:
+        self.key = board_key(study)
+        self.id = secrets.token_hex(8)
+        self._data, self._costs = study.data, study.costs
+        self._with_review = study.settings.review is not None
+        by_score = ByScore(study.costs.tally)
+        self.steps = stop_steps(
+            study.costs, round_numbers(by_score.low, by_score.high, _ROUND_SCORES)
+        )
+        self.scales: dict[str, Scale] = {
+            "score": by_score,
+            "rows": ByRows(study.costs.tally, self.steps),
+        }
+        self.usual_scale = "rows" if by_score.is_cramped() else "score"
+
+    def _positions(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, Array]:
+        counts = self._costs.tally.counts(steps)
+        scores, flagged = np.array(thresholds, float), counts.tp + counts.fp
+        return {name: scale.positions(scores, flagged) for name, scale in self.scales.items()}
+
+    def positions_of(self, steps: Array) -> dict[str, Array]:
+        return self._positions(steps, [self._costs.tally.threshold_of(step) for step in steps])
+
+    def _stops(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, list[Any]]:
+        tally = self._costs.tally
+        counts, squares, units = tally.counts(steps), tally.squares(steps), self._costs.units(steps)
+        exact = {"step": steps, "verdict": phrases.verdict_codes(counts), **counts.by_cell()}
+        exact |= {f"{c}_units": units[c] for c in CELLS if self._costs.prices[c].column}
+        exact["flagged"] = METRICS["flagged"].of(counts)
+        shown = {name: metric.of(counts) for name, metric in METRICS.items() if name not in exact}
+        for name in HEADLINE_RATES:
+            bounds = share_interval(METRICS[name], counts, squares)
+            shown[f"{name}_low"], shown[f"{name}_high"] = bounds
+        shown |= {f"at_{name}": at for name, at in self._positions(steps, thresholds).items()}
+        return (
+            {"threshold": list(map(threshold_text, thresholds))}
+            | {name: values.tolist() for name, values in exact.items()}
+            | {name: column(values) for name, values in shown.items()}
+        )
+
+    def stop(self, cut: Cut | None) -> dict[str, Any] | None:
+        if cut is None:
+            return None
+        stops = self._stops(np.array([cut.step]), [cut.threshold])
+        return {name: values[0] for name, values in stops.items()}
+
+    @cached_property
+    def json(self) -> str:
+        return json.dumps(self.table(), allow_nan=False, separators=(",", ":"))
+
+    def table(self) -> dict[str, Any]:
+        tally, data = self._costs.tally, self._data
+        positive, negative = data.sides.positive, data.sides.negative
+        counts, whole = tally.counts(self.steps), tally.cut(0)
+        columns, said = [positive, negative], "Model said"
+        meanings = [["tp", "fn"], ["fp", "tn"]]
+        if self._with_review:
+            columns, said = ["act", "review", "pass"], "Decision"
+            meanings = [[flagged, "review", passed] for flagged, passed in meanings]
+        about = {
+            "id": self.id,
+            "name": data.name,
+            "score": data.score_name,
+            "sign": phrases.sign(data),
+            "lower": tally.lower,
+            "classes": [positive, negative],
+            "total": tally.total,
+            "roc_auc": tally.roc_auc,
+            "average_precision": tally.average_precision,
+            "baseline": phrases.baseline_accuracy(whole),
+            "rounding": ROUNDING,
+            "colours": style.COLOURS,
+            "values": phrases.class_values(positive, negative, whole),
+            "templates": phrases.TEMPLATES,
+            "verdicts": phrases.VERDICTS,
+            "cell_names": phrases.CELL_NAMES,
+            "textbook_names": phrases.TEXTBOOK_NAMES,
+            "price_names": phrases.PRICE_NAMES,
+            "headline": HEADLINE_RATES,
+            "metrics": [_described(name) for name in METRICS],
+        }
+        return plain_json(about) | {
+            "stops": self._stops(self.steps, [tally.threshold_of(step) for step in self.steps]),
+            "scales": {name: self._scale_figures(name, meanings) for name in self.scales},
+            "grid": board_figures.grid([positive, negative], columns, meanings, said),
+            "roc": board_figures.roc(counts),
+            "precision_recall": board_figures.precision_recall(counts),
+        }
+
+    def _scale_figures(self, name: str, meanings: list[list[str]]) -> dict[str, Any]:
+        scale = self.scales[name]
+        bins, ticks = scale.histogram(), scale.ticks()
+        layers = [
+            board_figures.distributions(bins, ticks, *pair) for pair in zip(*meanings, strict=True)
+        ]
+        title = "Threshold" if name == "score" else "Rows flagged"
+        return {"layers": layers[::-1], "cost": board_figures.cost(ticks, title)}
+
+    def spans(self, chosen: Array, steps: Array) -> dict[str, list[list[float]]]:
+        """Each run of chosen `steps`, as a stretch of the track on either scale."""
+        ends = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
+        # A run reaches to the cut on either side of it, so that the stretches leave no gap.
+        outer = steps[np.clip(ends - [1, 0], 0, len(steps) - 1)].ravel()
+        positions = self.positions_of(outer)
+        return {name: np.sort(at.reshape(-1, 2)).tolist() for name, at in positions.items()}
+
+    def bands(self, bands: CurveBands) -> dict[str, Any]:
+        def trace(x: Array, band: Any, colour: str) -> style.Figure:
+            return style.as_json(style.band(x, band.low, band.high, colour))
+
+        rates = {"roc": bands.roc, "precision_recall": bands.precision_recall}
+        along = self.positions_of(bands.cost.x)
+        return {
+            **{name: b and trace(b.x, b, style.COLOURS["tp"]) for name, b in rates.items()},
+            "cost": {name: trace(at, bands.cost, style.NEUTRAL) for name, at in along.items()},
+        }
+
+
+def _described(name: str) -> dict[str, Any]:
+    metric = METRICS[name]
+    fields = ("name", "title", "question", "synonyms", "undefined_when", "shown_as", "share")
+    return {field: getattr(metric, field) for field in fields}

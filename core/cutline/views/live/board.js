@@ -1,0 +1,250 @@
+// The live board: one state, the parts that show it, and what each action does to it.
+
+import { CostPanel } from "./cost.js";
+import { Curve } from "./curve.js";
+import { box, setText } from "./dom.js";
+import { money, typedNumber } from "./format.js";
+import { Grid } from "./grid.js";
+import { cheapest, hasCents } from "./ledger.js";
+import { Rates } from "./rates.js";
+import { Rule } from "./rule.js";
+import { Slider } from "./slider.js";
+import { Stops } from "./stops.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Stop} Stop */
+
+const PAUSE_BEFORE_SENDING_A_PRICE = 500;
+
+export class Board {
+  drawnScale = "";
+  priceTimer = 0;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {import("./types.js").Host} host
+   * @param {import("./types.js").Table} table
+   * @param {State} state
+   */
+  constructor(parent, host, table, state) {
+    this.host = host;
+    this.table = table;
+    this.state = state;
+    this.stops = new Stops(table.stops);
+    const withReview = Boolean(state.review);
+    const release = () => this.release();
+    const picking = { move: (/** @type {Stop} */ stop) => this.move(0, stop), release };
+
+    this.rule = new Rule(table, withReview, {
+      threshold: (handle, text) => this.typeThreshold(handle, text),
+      rows: (text) => this.typeRows(text),
+      pin: () => this.pin(),
+      scale: (scale) => this.change({ scale }, { scale }),
+    });
+    const handles = withReview ? ["Threshold", "Review from"] : ["Threshold"];
+    const move = this.move.bind(this);
+    this.slider = new Slider(host.Plotly, this.stops, handles, table.classes, { move, release });
+    this.grid = new Grid(host, table, withReview, {
+      shares: (shares) => this.change({ shares }, { shares }),
+      open: host.send && ((cell) => host.send?.({ open: cell })),
+    });
+    /** @type {ConstructorParameters<typeof Curve>[2][]} */
+    const curves = [
+      {
+        title: "ROC",
+        figure: table.roc,
+        axes: ["false_alarm_rate", "recall"],
+        area: ["AUC", table.roc_auc],
+      },
+      {
+        title: "Precision-recall",
+        figure: table.precision_recall,
+        axes: ["recall", "precision"],
+        area: ["Average precision", table.average_precision],
+      },
+    ];
+    this.curves = curves.map((about) => new Curve(host, this.stops, about, picking));
+    this.cost = new CostPanel(host, table, this.stops, {
+      ...picking,
+      price: (cell, value, done) => this.setPrice(cell, value, done),
+      goToBest: () => this.goToBest(),
+    });
+    this.rates = new Rates(table, withReview, (share) => this.grid.light(share));
+    this.notes = box("cl-notes");
+    const panels = [this.grid, ...this.curves, this.cost].map((panel) => panel.element);
+    this.element = box(
+      "cl-board",
+      this.notes,
+      this.rule.element,
+      this.slider.element,
+      box("cl-panels", ...panels),
+      this.rates.element,
+    );
+    for (const [name, colour] of Object.entries(table.colours)) {
+      this.element.style.setProperty(`--${name}`, colour);
+    }
+    parent.append(this.element);
+    this.update(state, true);
+  }
+
+  /** @param {State & {error?: string}} state @param {boolean} current */
+  update(state, current) {
+    if (!current) return;
+    this.state = state;
+    const { cut, review_cut, in_use, cheapest, recommended, recommended_review } = state;
+    for (const stop of [cheapest, recommended, recommended_review, in_use, cut, review_cut]) {
+      this.stops.add(stop);
+    }
+    this.element.classList.remove("cl-waiting");
+    this.rule.complain(state.error ?? "");
+    this.settle();
+  }
+
+  /** Redraws whatever figure is out of date. Too slow for a drag, and not needed in one. */
+  settle() {
+    const { state, slider } = this;
+    if (state.scale !== this.drawnScale) {
+      slider.draw(state.scale, this.table.scales[state.scale].layers);
+      this.drawnScale = state.scale;
+    }
+    slider.shade([
+      ["ruled-out", "ruled out", state.ruled_out?.[state.scale]],
+      ["as-good", "as good within noise", state.as_good?.[state.scale]],
+    ]);
+    slider.mark("in-use", "in use", state.in_use);
+    slider.mark("cheapest", "cheapest", state.cheapest);
+    slider.mark("recommended", "recommended", state.recommended);
+    this.curves[0].settle(state.cut, state.bands?.roc);
+    this.curves[1].settle(state.cut, state.bands?.precision_recall);
+    this.cost.settle(state);
+    setText(this.notes, state.notes.join(" "));
+    this.show();
+  }
+
+  /** One frame: only text and the positions of marks change. */
+  show() {
+    const { state, table } = this;
+    const keepCents = hasCents(state, this.stops.last);
+    const inMoney = (/** @type {number} */ value) => money(value, state.currency, keepCents);
+    const held = state.review_cut ? [state.cut, state.review_cut] : [state.cut];
+    this.slider.show(held, this.rule.show(state));
+    const rules = held.map(({ threshold }) =>
+      threshold ? `${table.sign} ${threshold}` : "nothing flagged",
+    );
+    this.grid.show(state, inMoney, `${table.name}, ${table.score} ${rules.join(", review ")}`);
+    this.curves.forEach((curve) => curve.show(state));
+    this.cost.show(state, inMoney);
+    this.rates.show(state);
+  }
+
+  /** @param {Partial<State>} change @param {Record<string, any>} message */
+  change(change, message) {
+    this.state = { ...this.state, ...change };
+    this.rule.complain("");
+    this.settle();
+    this.host.send?.(message);
+  }
+
+  /** The two cuts of a review band push each other, and never cross.
+   * @param {number} handle @param {Stop} stop */
+  move(handle, stop) {
+    const { state } = this;
+    this.host.touch?.();
+    if (handle === 0 || stop.step < state.cut.step) state.cut = stop;
+    if (state.review_cut && (handle === 1 || stop.step > state.review_cut.step))
+      state.review_cut = stop;
+    this.element.classList.remove("cl-waiting");
+    this.show();
+  }
+
+  release() {
+    const { cut, review_cut } = this.state;
+    this.change({}, { threshold: cut.threshold, review_threshold: review_cut?.threshold ?? null });
+  }
+
+  /** @param {number} handle @param {string} text */
+  typeThreshold(handle, text) {
+    const typed = typedNumber(text);
+    const closest = this.stops.closestTo(typed);
+    if (text.trim() === "" || typedNumber(closest.threshold) === typed) {
+      this.move(handle, closest);
+      this.release();
+    } else if (this.host.send) {
+      this.ask({ [handle ? "review_threshold" : "threshold"]: text });
+    } else if (Number.isNaN(typed)) {
+      this.show();
+      this.rule.complain(`"${text}" is not a number. Write it like 0.25.`);
+    } else {
+      this.move(handle, closest);
+      this.release();
+      this.rule.complain(`Moved to ${closest.threshold}, the nearest threshold that was counted.`);
+    }
+  }
+
+  /** @param {string} text */
+  typeRows(text) {
+    const rows = typedNumber(text.replace(/[,\s](?=\d{3}\b)/g, ""));
+    if (!(rows >= 0 && rows < Infinity)) {
+      this.show();
+      this.rule.complain(`"${text}" is not a number of rows.`);
+    } else if (this.host.send) {
+      this.ask({ rows });
+    } else {
+      this.move(0, this.stops.top(rows));
+      this.release();
+    }
+  }
+
+  /** The figures fade until Python has counted the cut. @param {Record<string, any>} question */
+  ask(question) {
+    this.element.classList.add("cl-waiting");
+    this.host.send?.(question);
+  }
+
+  pin() {
+    const { cut, in_use } = this.state;
+    const pinned = in_use?.step === cut.step ? null : cut;
+    this.change({ in_use: pinned }, { in_use: pinned && pinned.threshold });
+  }
+
+  goToBest() {
+    const { recommended, recommended_review, cheapest } = this.state;
+    this.move(0, recommended ?? cheapest);
+    if (this.state.review_cut) this.move(1, recommended_review ?? cheapest);
+    this.release();
+  }
+
+  /** @param {import("./types.js").Cell} cell @param {number} value @param {boolean} done */
+  setPrice(cell, value, done) {
+    const { prices: old, bands } = this.state;
+    if (value !== old[cell] || this.state.assumed) {
+      // What Python worked out for the old prices no longer holds.
+      const stale = { as_good: undefined, recommended: undefined, recommended_review: undefined };
+      const prices = { ...old, [cell]: value };
+      this.state = {
+        ...this.state,
+        ...stale,
+        prices,
+        assumed: false,
+        bands: bands && { ...bands, cost: null },
+      };
+      this.state.cheapest = cheapest(this.state, this.stops, this.table.rounding);
+      this.settle();
+    }
+    const { fp, fn } = this.state.prices;
+    this.host.touch?.();
+    clearTimeout(this.priceTimer);
+    const send = () => this.host.send?.({ prices: { fp, fn } });
+    if (done) send();
+    else this.priceTimer = setTimeout(send, PAUSE_BEFORE_SENDING_A_PRICE);
+  }
+
+  destroy() {
+    clearTimeout(this.priceTimer);
+    this.slider.destroy();
+    [this.grid, ...this.curves, this.cost].forEach((panel) => panel.plot.destroy());
+    this.element.remove();
+  }
+}
+
+export const View = Board;

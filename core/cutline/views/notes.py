@@ -1,0 +1,69 @@
+"""What was understood of a file, and what the reader of a result should know."""
+
+from cutline.errors import listed
+from cutline.reading.scored import Scored
+from cutline.study import Study
+from cutline.views import numerals
+
+
+def understood(data: Scored) -> str:
+    layout, sides = data.layout, data.sides
+    truth = (
+        f"counts in “{layout.positives}” and “{layout.negatives}”"
+        if layout.positives
+        else f"truth in “{layout.truth}”"
+    )
+    way = "lower" if layout.lower else "higher"
+    weighted = f", weighted by “{layout.weight}”" if layout.weight else ""
+    return (
+        f"{numerals.rows(data.rows)}{weighted}, {truth}; "
+        f"a {way} “{data.score_name}” means “{sides.positive}”, not “{sides.negative}”."
+    )
+
+
+def left_out(data: Scored) -> str:
+    if not data.left_out:
+        return ""
+    reasons = listed(f"{len(rows):,} with {why}" for why, rows in data.left_out.items())
+    return f"{numerals.rows(data.rows_left_out)} left out: {reasons}."
+
+
+def reading_notes(data: Scored) -> list[str]:
+    layout = data.layout
+    notes = [*data.table.notes]
+    if layout.score_is == "confidence":
+        notes.append(
+            f"“{layout.score}” is the confidence in “{layout.predicted}”, so it was turned into "
+            f"the chance of “{data.sides.positive}”."
+        )
+    if layout.weight:
+        notes.append(
+            f"“{layout.weight}” is read as the number of times that each row was seen."
+            if layout.weight_kind == "repeats"
+            else f"“{layout.weight}” is read as a sampling weight: each row was seen once."
+        )
+    return notes
+
+
+def cautions(study: Study, data: Scored | None = None) -> list[str]:
+    """What changes the meaning of every figure, and so stands beside them."""
+    data = data or study.data
+    sweep, settings = data.sweep, study.settings
+    notes = [left_out(data)]
+    if not (sweep.positives and sweep.negatives):
+        absent = data.sides.negative if sweep.positives else data.sides.positive
+        notes.append(f"No row is “{absent}”, so the AUC and some rates are undefined.")
+    elif sweep.roc_auc < 0.5:
+        other = "higher" if data.layout.lower else "lower"
+        notes.append(
+            f"The AUC is under 0.5: the scores point the other way. Perhaps a {other} score "
+            f"means “{data.sides.positive}”, or the other class is the positive one."
+        )
+    targets = []
+    if settings.prevalence is not None:
+        targets.append(f"{settings.prevalence * 100:.6g}% “{data.sides.positive}”")
+    if settings.volume is not None:
+        targets.append(numerals.rows(settings.volume))
+    if targets:
+        notes.append(f"Restated from {numerals.rows(data.rows)} for {listed(targets)}.")
+    return [note for note in notes if note]

@@ -1,0 +1,61 @@
+"""Numbers as they are shown. `live/format.js` is the browser's twin of this."""
+
+import math
+
+from cutline.analysis.metrics import Metric
+
+DASH = "–"
+
+
+def count(value: float) -> str:
+    """Whole counts stay whole. Weighted ones keep three digits, or one decimal."""
+    if abs(value - round(value)) <= 1e-9 * abs(value):
+        return f"{round(value):,}"
+    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def percent(share: float) -> str:
+    """
+    >>> percent(0.7), percent(0.99996), percent(0.0002), percent(math.nan)
+    ('70.0%', '>99.9%', '<0.1%', '–')
+    """
+    if math.isnan(share):
+        return DASH
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def number(value: float) -> str:
+    return DASH if math.isnan(value) else f"{value:,.3f}".replace("-", "−")
+
+
+def money(value: float, currency: str = "", rough: bool = False) -> str:
+    """`rough` drops the cents of an estimate that is far less certain than that.
+
+    >>> money(2995.2, "$"), money(-40, "CHF"), money(0.0042), money(2995.2, rough=True)
+    ('$2,995.20', '−40 CHF', '0.0042', '2,995')
+    """
+    size = abs(value)
+    if abs(size - round(size)) <= 1e-9 * size or (rough and size >= 100):
+        digits = f"{size:,.0f}"
+    else:
+        digits = f"{size:.2g}" if size < 0.1 else f"{size:,.2f}"
+    shown = f"{digits} {currency}" if currency[-1:].isalpha() else currency + digits
+    return f"−{shown}" if value < 0 else shown
+
+
+def metric_value(metric: Metric, value: float) -> str:
+    return {"percent": percent, "number": number, "count": count}[metric.shown_as](value)
+
+
+def interval(metric: Metric, ends: tuple[float, float]) -> str:
+    if math.isnan(ends[0]):
+        return ""
+    if metric.shown_as == "count" and ends[1] >= 10:
+        ends = round(ends[0]), round(ends[1])
+    return " to ".join(metric_value(metric, end) for end in ends)
+
+
+def rows(size: float) -> str:
+    return f"{count(size)} row{'' if size == 1 else 's'}"

@@ -1,0 +1,133 @@
+"""What a cut does, in words. The board fills the same templates in the browser."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.counts import Counts
+from cutline.analysis.cut import Cut
+from cutline.analysis.decimals import threshold_text
+from cutline.analysis.goal import ROUNDING
+from cutline.analysis.labels import conventional_pair
+from cutline.reading.scored import Scored
+from cutline.views import numerals
+
+CELL_NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "passed"}
+TEXTBOOK_NAMES = {
+    "tp": "true positives",
+    "fn": "false negatives",
+    "fp": "false positives",
+    "tn": "true negatives",
+}
+PRICE_NAMES = {"fp": "False alarm", "fn": "Miss", "tp": "Catch", "tn": "Right pass"}
+
+# {name} is a value, and {name|one|many} a word that agrees with it.
+TEMPLATES = {
+    "does": (
+        "Catches {tp} of {positives} {positive} and misses {fn}. "
+        "Raises {fp} false {fp|alarm|alarms} among {negatives} {negative}."
+    ),
+    "does_with_review": (
+        "Of {positives} {positive}, acts on {tp}, finds {found} in review and misses {fn}. "
+        "Takes {reviews} {reviews|review|reviews} and raises {fp} false {fp|alarm|alarms}."
+    ),
+    "change": "{fp} {fp_way} false {fp|alarm|alarms}, {fn} {fn_way} {fn|miss|misses}",
+    "assumed": "No prices yet: both mistakes are assumed to cost the same.",
+}
+VERDICTS = (
+    "",
+    "At this cut the model never says {positive_name}.",
+    "At this cut the model never says {negative_name}.",
+    "No more accurate than always saying {larger_name}.",
+)
+
+
+def fill(template: str, values: Mapping[str, Any]) -> str:
+    def one(found: re.Match[str]) -> str:
+        name, *forms = found[1].split("|")
+        value = values[name]
+        if forms:
+            return forms[0 if value == 1 else 1]
+        return value if isinstance(value, str) else numerals.count(value)
+
+    return re.sub(r"\{([^}]+)\}", one, template)
+
+
+def noun(label: str) -> str:
+    """A class as it reads after a number: 240 cracked, but 240 “1” rows."""
+    is_word = any(map(str.isalpha, label)) and len(label) > 2 and not conventional_pair([label])
+    return label if is_word and not label[0].isdigit() else f"“{label}” rows"
+
+
+def class_values(positive: str, negative: str, counts: Counts) -> dict[str, Any]:
+    positives, negatives = counts.tp + counts.fn, counts.fp + counts.tn
+    return {
+        "positive": noun(positive),
+        "negative": noun(negative),
+        "positive_name": f"“{positive}”",
+        "negative_name": f"“{negative}”",
+        "larger_name": f"“{positive if positives > negatives else negative}”",
+        "positives": positives,
+        "negatives": negatives,
+    }
+
+
+def baseline_accuracy(counts: Counts) -> Any:
+    """The accuracy of always saying the larger class."""
+    return np.maximum(counts.tp + counts.fn, counts.fp + counts.tn) / counts.sum()
+
+
+def verdict_codes(counts: Counts) -> Any:
+    """The place in VERDICTS of what must be said of each cut."""
+    no_better = (counts.tp + counts.tn) / counts.sum() <= baseline_accuracy(counts) + ROUNDING
+    return np.select([counts.tp + counts.fp == 0, counts.fn + counts.tn == 0, no_better], [1, 2, 3])
+
+
+def verdict(positive: str, negative: str, counts: Counts) -> str:
+    return fill(VERDICTS[verdict_codes(counts)], class_values(positive, negative, counts))
+
+
+def counts_sentence(positive: str, negative: str, counts: Counts) -> str:
+    return fill(TEMPLATES["does"], class_values(positive, negative, counts) | counts.by_cell())
+
+
+def what_it_does(data: Scored, outcome: Outcome) -> str:
+    classes, cut = (data.sides.positive, data.sides.negative), outcome.cut
+    if outcome.review_cut is None:
+        return counts_sentence(*classes, cut)
+    values = class_values(*classes, cut) | cut.by_cell()
+    found, reviews = outcome.reviewed[0], sum(outcome.reviewed)
+    values |= {"fn": outcome.review_cut.fn, "found": found, "reviews": reviews}
+    return fill(TEMPLATES["does_with_review"], values)
+
+
+def change(old: Cut, new: Outcome) -> str:
+    steps = {"fp": new.cut.fp - old.fp, "fn": (new.review_cut or new.cut).fn - old.fn}
+    values: dict[str, Any] = {cell: abs(step) for cell, step in steps.items()}
+    values |= {f"{cell}_way": "fewer" if step < 0 else "more" for cell, step in steps.items()}
+    return fill(TEMPLATES["change"], values)
+
+
+def sign(data: Scored) -> str:
+    return "≤" if data.layout.lower else "≥"
+
+
+def condition(data: Scored, cut: Cut) -> str:
+    return f"{data.score_name} {sign(data)} {threshold_text(cut.threshold)}"
+
+
+def threshold_name(cut: Cut) -> str:
+    return threshold_text(cut.threshold) or "flag nothing"
+
+
+def rule(data: Scored, outcome: Outcome) -> str:
+    cut, review = outcome.cut, outcome.review_cut
+    if review is None or review.step == cut.step:
+        if cut.threshold is None:
+            return "Flag nothing"
+        return f"Call it {data.sides.positive} when {condition(data, cut)}"
+    acting = "Never act unseen" if cut.threshold is None else f"Act when {condition(data, cut)}"
+    return f"{acting}; review the rest when {condition(data, review)}"

@@ -1,0 +1,186 @@
+"""Why a cut is recommended and how sure that is, in sentences. Every interface shows these."""
+
+import math
+
+from cutline.analysis.advice import Estimate, Outcome
+from cutline.analysis.choosing import CHEAPEST
+from cutline.analysis.cut import Cut
+from cutline.analysis.goal import Requirement
+from cutline.analysis.guarantees import guarantees
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.sensitivity import TOLERANCE
+from cutline.errors import listed
+from cutline.study import Study
+from cutline.views import numerals, phrases
+from cutline.views.phrases import threshold_name
+
+SIGN_WORDS = {">=": "at least", ">": "above", "<=": "at most", "<": "below"}
+
+
+def in_words(requirement: Requirement) -> str:
+    metric, bound = requirement.metric, requirement.bound
+    shown = f"{bound * 100:.10g}%" if metric.shown_as == "percent" else f"{bound:,.10g}"
+    if metric.shown_as == "count":
+        return f"{SIGN_WORDS[requirement.sign]} {shown} {metric_name(metric.title)}"
+    return f"{metric_name(metric.title)} {SIGN_WORDS[requirement.sign]} {shown}"
+
+
+def metric_name(title: str) -> str:
+    """A metric's title as it reads inside a sentence."""
+    keeps_capital = title[1:2].isupper() or title[1:2].isdigit() or "'" in title
+    return title if keeps_capital else title[0].lower() + title[1:]
+
+
+def span(study: Study, estimate: Estimate) -> str:
+    return f"{roughly(study, estimate.low)} to {roughly(study, estimate.high)}"
+
+
+def roughly(study: Study, value: float) -> str:
+    return numerals.money(value, study.settings.currency, rough=True)
+
+
+def why(study: Study) -> list[str]:
+    advice, goal = study.advice, study.settings.goal
+    if review := advice.review:
+        limit = ""
+        if math.isfinite(review.capacity):
+            limit = f" with at most {numerals.count(review.capacity)} reviews"
+        saving = roughly(study, advice.cheapest.cost - advice.outcome.cost)
+        return [
+            f"It is the cheapest pair of cuts{limit}, and costs {saving} less than the best "
+            "single cut. A review is taken to find the truth."
+        ]
+    aim = "It is the cheapest"
+    if goal.metric:
+        aim = (
+            f"It has the {'highest' if goal.highest else 'lowest'} {metric_name(goal.metric.title)}"
+        )
+    among = f"the cuts with {listed(map(in_words, goal.requirements))}"
+    said = [f"{aim} of {among if goal.requirements else 'all cuts'}."]
+    said += [
+        f"Requiring {in_words(each)} costs {roughly(study, price)}."
+        for each, price in advice.requirement_prices.items()
+        if price > 0
+    ]
+    if goal.requirements and advice.cheapest_allowed.cut.step == advice.cheapest.cut.step:
+        said.append("The cheapest cut of all is allowed, so the requirements cost nothing.")
+    return said
+
+
+def promise(study: Study) -> str:
+    goal = study.settings.goal
+    floors = guarantees(goal)
+    if goal.confidence is None:
+        if not goal.requirements:
+            return ""
+        return (
+            "The requirements hold on these rows. One that is only just met holds on new data "
+            "about half the time, unless it is guaranteed with a confidence."
+        )
+    others = [in_words(each) for each in goal.requirements if each not in floors]
+    return (
+        f"With {goal.confidence * 100:g}% confidence, the population that these rows come from "
+        f"has {listed(map(in_words, floors))}."
+    ) + (f" Held on these rows only: {listed(others)}." if others else "")
+
+
+def saving(study: Study, old: Cut, new: Outcome, estimate: Estimate) -> str:
+    if new.pair == (old.step, old.step):
+        return "It is the cut in use."
+    unclear = " That is within noise." if estimate.low <= 0 <= estimate.high else ""
+    return (
+        f"Against the cut in use ({threshold_name(old)}) it saves "
+        f"{roughly(study, estimate.value)} (95% interval {span(study, estimate)}): "
+        f"{phrases.change(old, new)}.{unclear}"
+    )
+
+
+def honest_cost(study: Study) -> str:
+    advice, goal = study.advice, study.settings.goal
+    tuned = f"On the rows that it was tuned on it costs {roughly(study, advice.cost.value)}"
+    if advice.held_out is None:
+        return f"{tuned}, which flatters it. There are too few rows to hold any out."
+    unseen = roughly(study, advice.held_out.cost)
+    if goal.metric:
+        value = numerals.metric_value(goal.metric, goal.metric.of(advice.held_out.counts))
+        unseen += f", with {metric_name(goal.metric.title)} {value}"
+    return f"{tuned}. Chosen the same way but judged on held-out rows, it costs {unseen}."
+
+
+def rates(outcome: Outcome) -> str:
+    if outcome.review_cut:
+        return ""
+    parts = [
+        f"{name} is {numerals.percent(outcome.cut.metric(name))} "
+        f"({numerals.interval(METRICS[name], outcome.intervals[name])})"
+        for name in ("recall", "precision")
+        if not math.isnan(outcome.cut.metric(name))
+    ]
+    return f"With 95% intervals, {listed(parts)}." if parts else ""
+
+
+def final_test(study: Study, in_use: Cut | None) -> list[str]:
+    """What the recommended cut does on rows that had no say in it."""
+    test, final = study.test, study.final
+    assert test and final
+    cost = final.cost_estimate
+    said = [
+        f"{phrases.rule(test, final)}, on the {numerals.rows(test.rows)} of {test.name}, which "
+        "had no say in the choice.",
+        f"It costs {roughly(study, cost.value)} (95% interval {span(study, cost)}).",
+        rates(final),
+    ]
+    if in_use is not None:
+        old = final.costs.tally.at(in_use.threshold)
+        said.append(saving(study, old, final, final.saving_against(old)))
+    return said
+
+
+def as_good(study: Study) -> str:
+    if study.advice.as_good is None:
+        return ""
+    strict, lenient = study.advice.as_good
+    if strict.step == lenient.step:
+        return "No other allowed cut is as good, even within noise."
+    return (
+        f"Cuts from {threshold_name(lenient)} to {threshold_name(strict)} are as good within "
+        f"noise. They flag {numerals.count(strict.flagged)} to {numerals.rows(lenient.flagged)}."
+    )
+
+
+def price_range(study: Study) -> str:
+    found = study.advice.sensitivity
+    if found is None:
+        return ""
+    now = f"A miss now costs {_times(found.ratio)} times a false alarm, on average."
+    cheapest = "the cheapest" if study.settings.goal == CHEAPEST else "the cheapest allowed"
+    close = f"within {TOLERANCE:.0%} of {cheapest}"
+    if found.safe is None:
+        return f"{now} At no ratio is this cut {close}."
+    low, high = found.safe
+    if math.isinf(high):
+        reach = f"any ratio from {_times(low)} up" if low else "any ratio"
+    else:
+        reach = (
+            f"ratios from {_times(low)} to {_times(high)}"
+            if low
+            else f"ratios up to {_times(high)}"
+        )
+    return f"{now} This cut stays {close} for {reach}."
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+
+
+def loss_ranking(study: Study) -> str:
+    found = study.loss_ranking
+    if found is None:
+        return ""
+    if found.saving.value <= 0:
+        return f"Cutting {found.score_name}, the expected loss, would save nothing here."
+    return (
+        f"Cutting {found.score_name}, the expected loss, would save another "
+        f"{roughly(study, found.saving.value)} (95% interval {span(study, found.saving)}) "
+        "under the same goal."
+    )

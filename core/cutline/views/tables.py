@@ -1,0 +1,70 @@
+"""Small tables of text, with the heading as their first row."""
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.cut import Cut
+from cutline.reading.scored import Scored
+from cutline.study import Study
+from cutline.views import numerals, phrases
+from cutline.views.phrases import CELL_NAMES
+
+Rows = list[list[str]]
+
+
+def matrix(data: Scored, outcome: Outcome) -> Rows:
+    classes = [data.sides.positive, data.sides.negative]
+    cut, down_to = outcome.cut, outcome.review_cut or outcome.cut
+    heads = [f"Model said {name}" for name in classes]
+    cells = [[(cut.tp, "tp"), (down_to.fn, "fn")], [(cut.fp, "fp"), (down_to.tn, "tn")]]
+    if outcome.review_cut:
+        heads = ["Act", "Review", "Pass"]
+        for row, reviewed in zip(cells, outcome.reviewed, strict=True):
+            row.insert(1, (reviewed, "review"))
+    names = CELL_NAMES | {"review": "reviewed"}
+    rows = [
+        [
+            f"Really {name}",
+            *(f"{numerals.count(size)} {names[cell]}" for size, cell in row),
+            numerals.count(sum(size for size, _ in row)),
+        ]
+        for name, row in zip(classes, cells, strict=True)
+    ]
+    totals = [above + below for (above, _), (below, _) in zip(*cells, strict=True)]
+    return [["", *heads, "Total"], *rows, ["Total", *map(numerals.count, [*totals, cut.sum()])]]
+
+
+def cost_sum(outcome: Outcome, currency: str) -> str:
+    """Like 384 × 0.30 + 72 × 40 = 2,995.20."""
+    costs, terms = outcome.costs, []
+    for cell in ("fp", "fn", "tp", "tn"):
+        price, part = costs.prices[cell], outcome.cost_parts[cell]
+        if price.column:
+            terms.append(f"{numerals.money(part)} in {price.column.name}")
+        elif price.factor:
+            terms.append(f"{numerals.count(part / price.factor + 0.0)} × {price.factor:,.10g}")
+    if outcome.review_cut:
+        terms.append(f"{numerals.count(sum(outcome.reviewed))} × {outcome.review_price:,.10g}")
+    return f"{' + '.join(terms) or '0'} = {numerals.money(outcome.cost, currency)}"
+
+
+def side_by_side(study: Study, in_use: Cut | None) -> Rows:
+    advice = study.advice
+    cuts = {"In use": Outcome(study.costs, in_use)} if in_use else {}
+    cuts["Cheapest single cut" if advice.review else "Cheapest"] = advice.cheapest
+    if advice.goal.requirements:
+        cuts["Cheapest allowed"] = advice.cheapest_allowed
+    if advice.goal.metric or advice.review:
+        cuts["Recommended"] = advice.outcome
+    return outcomes_table(cuts, study.settings.currency)
+
+
+def outcomes_table(outcomes: dict[str, Outcome], currency: str) -> Rows:
+    heads = ["Threshold", "Flagged", "Caught", "Missed", "False alarms", "Recall", "Precision"]
+    rows = [["", *heads, "Cost"]]
+    for name, outcome in outcomes.items():
+        cut, down_to = outcome.cut, outcome.review_cut or outcome.cut
+        thresholds = dict.fromkeys(map(phrases.threshold_name, (cut, down_to)))
+        counts = map(numerals.count, (down_to.flagged, down_to.tp, down_to.fn, cut.fp))
+        rates = map(numerals.percent, (down_to.recall, cut.precision))
+        cost = numerals.money(outcome.cost, currency)
+        rows.append([name, ", review ".join(thresholds), *counts, *rates, cost])
+    return rows

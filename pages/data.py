@@ -1,0 +1,130 @@
+"""Getting data in: upload, paste or a sample, and then what was understood of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.typing import UploadedFile
+
+from cutline.errors import Doubt
+from cutline.reading.scored import Scored
+from cutline.reading.source import Source
+from cutline.reading.table import Table
+from cutline.views import notes, numerals
+from pages import pickers, places, samples, text, workspace
+from pages.draft import Draft, File
+from pages.workspace import Workspace
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 40
+_LEFT_OUT_ROWS = 1000
+
+
+def show() -> None:
+    space = workspace.current()
+    sources, reading = st.columns([2, 3], gap="large")
+    with reading:
+        _load_what_is_waiting(space)
+    with sources:
+        _sources(space)
+    with reading:
+        _reading(space)
+
+
+def _load_what_is_waiting(space: Workspace) -> None:
+    place = st.empty()
+    draft: Draft | None = st.session_state.get("waiting")
+    if draft is None:
+        return
+    is_correction = draft.upload is (space.pending or space.draft).upload
+    place.progress(0.1, "Reading the file…")
+    if table := draft.table_if_readable():
+        place.progress(0.5, f"Checking and sorting {numerals.rows(table.height)}…")
+    loaded = space.load(draft)
+    del st.session_state.waiting
+    place.empty()
+    if loaded and not is_correction:
+        places.go_to(places.HOME)
+
+
+def _uploader(label: str, make: Callable[[File], Draft], hint: str) -> None:
+    # A new key empties the widget, so that Streamlit lets go of its copy of the file.
+    key = f"{label} {st.session_state.setdefault('uploads', 0)}"
+
+    def take() -> None:
+        upload: UploadedFile | None = st.session_state[key]
+        if upload is not None:
+            st.session_state.waiting = make(File(Source(upload.name, upload.getvalue())))
+            st.session_state.uploads += 1
+
+    st.file_uploader(label, key=key, on_change=take, help=hint)
+
+
+def _sources(space: Workspace) -> None:
+    st.header("Use your data", anchor=False)
+    _uploader(
+        "A file with the model's scores and what really happened",
+        Draft,
+        "CSV and its kin, Excel, Parquet or JSON Lines. It stays in this server's memory.",
+    )
+    with st.expander("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
+        st.text_area("Cells copied from a spreadsheet", key="pasted")
+        st.form_submit_button("Use this table", on_click=_take_pasted)
+    draft = space.pending or space.draft
+    if draft.scores.source and st.toggle("Add a second file"):
+        _uploader(
+            "The truth, if it is in a file of its own",
+            lambda file: replace(
+                draft, truth=file, on=None, layout=replace(draft.layout, truth=None)
+            ),
+            "Joined on an id that both files have, or else row by row.",
+        )
+        _uploader(
+            "Final test rows, to judge the chosen cut on",
+            lambda file: replace(draft, test=file),
+            "With the same columns. The cut is chosen without looking at them.",
+        )
+    st.subheader("Or open a sample", anchor=False)
+    for name, sample in samples.SAMPLES.items():
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if st.button(sample.title, width=130):
+                space.open(samples.open_sample(name))
+                places.go_to(places.HOME)
+            text.say(f"{sample.origin.capitalize()}. {sample.about}", kind="quiet")
+
+
+def _take_pasted() -> None:
+    source = Source("pasted table", st.session_state.pasted.encode(errors="replace"))
+    st.session_state.waiting = Draft(File(source))
+
+
+def _reading(space: Workspace) -> None:
+    draft, scored = space.pending or space.draft, space.study.scored
+    text.say(draft.scores.name, kind="headline")
+    with st.container():
+        if space.problem:
+            alert = st.warning if isinstance(space.problem, Doubt) else st.error
+            alert(text.plain(space.problem))
+        else:
+            text.say(notes.understood(scored), kind="lead")
+            text.say(*notes.reading_notes(scored), kind="quiet")
+            text.say(*notes.cautions(space.study), kind="caution")
+    table = draft.table_if_readable()
+    pickers.show(draft, table, None if space.pending else scored, space.problem)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if space.pending:
+            st.button("Discard", on_click=space.discard_pending)
+            text.say(f"Until this is settled, {scored.name} stays loaded.", kind="quiet")
+        elif st.button("Open the board", type="primary"):
+            places.go_to(places.HOME)
+    if table:
+        _preview(table, None if space.pending else scored)
+
+
+def _preview(table: Table, scored: Scored | None) -> None:
+    narrow = replace(table, columns=table.columns[:_PREVIEW_COLUMNS])
+    if scored and scored.left_out:
+        with st.expander(f"{numerals.rows(scored.rows_left_out)} left out"):
+            st.dataframe(scored.left_out_rows(_LEFT_OUT_ROWS), hide_index=True)
+            if scored.rows_left_out > _LEFT_OUT_ROWS:
+                text.say(f"These are the first {_LEFT_OUT_ROWS:,}.", kind="quiet")
+    st.dataframe(narrow.rows(range(min(table.height, _PREVIEW_ROWS))), hide_index=True, height=230)

@@ -1,0 +1,158 @@
+"""The pickers that correct how a file is read."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cutline.errors import CutlineError, Doubt
+from cutline.reading.layout import UNUSED, Layout
+from cutline.reading.recognising import Columns
+from cutline.reading.scored import Scored
+from cutline.reading.table import Table
+from pages.draft import Draft
+from pages.widgets import bound, optional_choice, optional_number
+
+_DIRECTIONS = {False: "A higher score", True: "A lower score"}
+_MEANINGS = {"positive": "The positive class", "confidence": "The predicted label"}
+_WEIGHT_KINDS = {"sampling": "Seen once, stands for many", "repeats": "Seen that many times"}
+_DECIMAL_MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+_USUAL_DOUBTS = ("truth", "score", "positive", "lower", "rest", "sheet", "on")
+
+# What no longer holds once a picker has changed.
+_DEPENDENTS: dict[str, dict[str, Any]] = {
+    "truth": {"positive": None, "rest": False, "positives": None, "negatives": None},
+    "score": {"score_is": None},
+    "weight": {"weight_kind": None},
+}
+
+
+def show(
+    draft: Draft, table: Table | None, scored: Scored | None, problem: CutlineError | None
+) -> None:
+    asked = problem.setting if isinstance(problem, Doubt) else ""
+    with st.container(horizontal=True):
+        _sheet_and_join(draft)
+        if table:
+            known = scored.layout if scored else _known_so_far(table, draft.layout)
+            _usual(draft, table, known)
+    with st.expander("More", expanded=bool(asked) and asked not in _USUAL_DOUBTS):
+        if table:
+            _unusual(draft, table, known)
+        if draft.scores.source:
+            _text_format(draft)
+
+
+def _wait(draft: Draft) -> None:
+    st.session_state.waiting = draft
+
+
+def _pick(
+    label: str, value: Any, options: Sequence[Any] | dict[Any, str], apply: Callable[[Any], None]
+) -> None:
+    names = options if isinstance(options, dict) else {each: each or "None" for each in options}
+    value = value if value in names else None
+    bound(optional_choice, label, value, apply, list(names), format_func=names.get, width=165)
+
+
+def _set(draft: Draft, role: str) -> Callable[[Any], None]:
+    def apply(value: Any) -> None:
+        value = bool(value) if role == "lower" else value
+        _wait(
+            replace(
+                draft, layout=replace(draft.layout, **_DEPENDENTS.get(role, {}), **{role: value})
+            )
+        )
+
+    return apply
+
+
+def _known_so_far(table: Table, layout: Layout) -> Layout:
+    """The parts that are clear, for a table that is still in doubt."""
+    columns = Columns(table, layout)
+    with suppress(CutlineError):
+        layout = replace(layout, truth=columns.truth.name)
+    with suppress(CutlineError):
+        layout = replace(layout, score=(columns.given("score") or columns.only_score()).name)
+    return layout
+
+
+def _class_names(table: Table, layout: Layout) -> Sequence[str]:
+    with suppress(CutlineError):
+        if layout.truth:
+            return Columns(table, Layout(truth=layout.truth)).classes.names
+    return ()
+
+
+def _usual(draft: Draft, table: Table, known: Layout) -> None:
+    columns = [column.name for column in table.columns]
+    classes = _class_names(table, known)
+    _pick("What really happened", known.truth, columns, _set(draft, "truth"))
+    _pick("The model's score", known.score, columns, _set(draft, "score"))
+    _pick("Positive class", known.positive, classes, _set(draft, "positive"))
+    _pick("Points to positive", known.lower, _DIRECTIONS, _set(draft, "lower"))
+    if len(classes) > 2:
+        bound(st.checkbox, "Count all other classes as negative", known.rest, _set(draft, "rest"))
+
+
+def _unusual(draft: Draft, table: Table, known: Layout) -> None:
+    columns = [UNUSED, *(column.name for column in table.columns)]
+    with st.container(horizontal=True):
+        _pick("Weight", known.weight, columns, _set(draft, "weight"))
+        if known.weight:
+            _pick(
+                "A weighted row was", known.weight_kind, _WEIGHT_KINDS, _set(draft, "weight_kind")
+            )
+        _pick("Predicted label", known.predicted, columns, _set(draft, "predicted"))
+        _pick("The score is the chance of", known.score_is, _MEANINGS, _set(draft, "score_is"))
+        if not known.truth:
+            _pick("Counts of positives", known.positives, columns, _set(draft, "positives"))
+            _pick("Counts of negatives", known.negatives, columns, _set(draft, "negatives"))
+
+
+def _sheet_and_join(draft: Draft) -> None:
+    for role, label in (("scores", "Sheet"), ("truth", "Sheet of the truth")):
+        file = getattr(draft, role)
+        if file and file.source and len(file.sheets) > 1:
+
+            def reread(sheet: str | None, role: str = role) -> None:
+                changed: dict[str, Any] = {role: getattr(draft, role).reread(sheet=sheet)}
+                _wait(replace(draft, layout=Layout(), **changed))
+
+            _pick(label, file.sheet, file.sheets, reread)
+    if draft.truth and draft.scores.table_if_readable() and draft.truth.table_if_readable():
+        keys = {column.key for column in draft.truth.table.columns}
+        shared = {c.name: c.name for c in draft.scores.table.columns if c.key in keys}
+        options = {"": "Row by row"} | shared
+        _pick(
+            "Join the files on", draft.join_column, options, lambda on: _wait(replace(draft, on=on))
+        )
+    for role, label in (("truth", "Drop the truth file"), ("test", "Drop the test file")):
+        if getattr(draft, role):
+            without: dict[str, Any] = {role: None}
+            st.button(label, on_click=_wait, args=(replace(draft, **without),))
+
+
+def _text_format(draft: Draft) -> None:
+    source = draft.scores.source
+    assert source
+
+    def reread(**how: Any) -> None:
+        layout = Layout() if "header_line" in how else draft.layout
+        _wait(replace(draft, scores=draft.scores.reread(**how), layout=layout))
+
+    with st.container(horizontal=True):
+        _pick("Decimal mark", source.decimal, _DECIMAL_MARKS, lambda mark: reread(decimal=mark))
+        bound(
+            optional_number,
+            "Line of the header (0: none)",
+            source.header_line,
+            lambda line: reread(header_line=line),
+            min_value=0,
+            step=1,
+            format="%d",
+            placeholder="Found by itself",
+            width=165,
+        )

@@ -1,0 +1,200 @@
+"""The left side of the Choose page: the prices, the goal and the requirements."""
+
+from functools import partial
+
+import streamlit as st
+
+from cutline.analysis.goal import Requirement
+from cutline.analysis.guarantees import floor_of
+from cutline.analysis.metrics import METRICS, find_metric
+from cutline.reading.kinds import amount_columns
+from cutline.reading.parts import split_column
+from cutline.settings import price_text
+from cutline.views import reasons
+from cutline.views.phrases import PRICE_NAMES
+from pages import text, widgets
+from pages.widgets import bound, optional_choice, optional_number, setting
+from pages.workspace import Workspace
+
+_CHEAPEST, _REVIEW = "cheapest", "review"
+_FLAT = ""
+_CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
+
+
+def show(space: Workspace) -> None:
+    settings = space.study.settings
+    st.header("What matters?", anchor=False)
+    _goal(space)
+    for cell in ("fp", "fn"):
+        _price(space, cell)
+    if settings.review:
+        with st.container(horizontal=True):
+            setting(st.number_input, "A review costs", "review_cost", min_value=0.0, format="%g")
+            setting(
+                optional_number,
+                "Reviews, at most",
+                "review_capacity",
+                min_value=0.0,
+                placeholder="No limit",
+            )
+    else:
+        _requirements(space)
+    bound(
+        st.text_input,
+        "The threshold in use today",
+        "none" if space.view.in_use == "" else space.view.in_use or "",
+        lambda typed: space.look(in_use=typed.strip() or None),
+        placeholder="To compare with",
+    )
+    with st.expander("Other prices and currency"):
+        text.say("A negative price is a gain.", kind="quiet")
+        for cell in ("tp", "tn"):
+            _price(space, cell)
+        setting(st.text_input, "Currency", "currency", max_chars=8, placeholder="$, €, CHF")
+    with st.expander("Restate for production", expanded=space.study.costs.tally.is_restated):
+        _production(space)
+    _test_rows(space)
+
+
+def _goal(space: Workspace) -> None:
+    settings = space.study.settings
+    goal = settings.goal
+    metrics = METRICS | ({goal.metric.name: goal.metric} if goal.metric else {})
+    names = {_CHEAPEST: "The lowest cost", _REVIEW: "The lowest cost, with a review band"}
+    for name, metric in metrics.items():
+        highest = goal.highest if metric is goal.metric else metric.better == "higher"
+        names[name] = (
+            f"The {'highest' if highest else 'lowest'} {reasons.metric_name(metric.title)}"
+        )
+
+    def apply(choice: str) -> None:
+        aims = dict.fromkeys(("maximize", "minimize", "review_cost", "review_capacity"))
+        if choice == _REVIEW:
+            aims |= {"review_cost": settings.price("fp")[0] / 4, "require": (), "confidence": None}
+        elif choice != _CHEAPEST:
+            aims["maximize" if find_metric(choice).better == "higher" else "minimize"] = choice
+        space.change(**aims)
+
+    chosen = _REVIEW if settings.review else goal.metric.name if goal.metric else _CHEAPEST
+    hint = goal.metric and goal.metric.question
+    bound(st.selectbox, "Goal", chosen, apply, list(names), format_func=names.get, help=hint)
+
+
+def _price(space: Workspace, cell: str) -> None:
+    factor, column = space.study.settings.price(cell)
+    name, scored = PRICE_NAMES[cell].lower(), space.study.scored
+    column = column and scored.table.column(column, "price").name
+    columns = scored.derived("amount columns", lambda: amount_columns(scored.table, scored.layout))
+    bases = {_FLAT: "each"} | {each: f"× {each}" for each in [*columns, column] if each}
+
+    def apply(factor: float, column: str | None) -> None:
+        space.change(**{f"{cell}_cost": price_text(factor, column or None)})
+
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        bound(
+            st.number_input,
+            f"A {name} costs",
+            factor,
+            partial(apply, column=column),
+            format="%g",
+            step=1.0,
+        )
+        if len(bases) > 1:
+            bound(
+                st.selectbox,
+                f"Basis for a {name}",
+                column or _FLAT,
+                partial(apply, 1.0),
+                list(bases),
+                format_func=bases.get,
+                label_visibility="collapsed",
+            )
+
+
+def _requirements(space: Workspace) -> None:
+    settings = space.study.settings
+    requirements = settings.goal.requirements
+
+    def keep(kept: list[Requirement]) -> None:
+        confidence = settings.confidence if any(map(floor_of, kept)) else None
+        space.change(require=tuple(map(str, kept)), confidence=confidence)
+
+    def add() -> None:
+        metric, sign, typed = (st.session_state[f"new {p}"] for p in ("metric", "sign", "bound"))
+        is_percent = METRICS[metric].shown_as == "percent" and not typed.strip().endswith("%")
+        # A share is typed as 90, 90% or 0.9.
+        suffix = "%" if is_percent and not typed.strip().startswith(("0.", ".")) else ""
+        keep([*requirements, Requirement.parse(f"{metric}{sign}{typed}{suffix}")])
+
+    form = st.form("requirement", border=False)
+    with form.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        st.selectbox(
+            "Require", list(METRICS), format_func=lambda n: METRICS[n].title, key="new metric"
+        )
+        st.selectbox(
+            "Side",
+            [">=", "<="],
+            format_func=reasons.SIGN_WORDS.__getitem__,
+            key="new sign",
+            width=104,
+            label_visibility="collapsed",
+        )
+        st.text_input(
+            "Bound", placeholder="90%", key="new bound", width=66, label_visibility="collapsed"
+        )
+        st.form_submit_button("Add", on_click=widgets.attempt, args=(add,))
+    with st.container(horizontal=True, gap="xsmall"):
+        for each in requirements:
+            st.button(
+                text.plain(reasons.in_words(each)),
+                icon=":material/close:",
+                icon_position="right",
+                on_click=widgets.attempt,
+                args=(keep, [other for other in requirements if other != each]),
+            )
+    if any(map(floor_of, requirements)):
+        setting(
+            optional_choice,
+            "Guarantee the floors for new data",
+            "confidence",
+            sorted({*_CONFIDENCES, settings.confidence or _CONFIDENCES[0]}),
+            format_func=lambda level: f"With {level * 100:g}% confidence",
+            placeholder="No: on these rows only",
+        )
+
+
+def _production(space: Workspace) -> None:
+    data, prevalence = space.study.data, space.study.settings.prevalence
+    bound(
+        optional_number,
+        text.plain(f"Share of “{data.sides.positive}”, in percent"),
+        prevalence and float(f"{prevalence * 100:.12g}"),
+        lambda percent: space.change(prevalence=None if percent is None else percent / 100),
+        key="prevalence",
+        placeholder=f"{data.sweep.positives / data.sweep.total * 100:.3g}, as in the data",
+    )
+    placeholder = f"{data.sweep.total:,.0f}, as in the data"
+    setting(
+        optional_number,
+        "Number of rows, such as a day's",
+        "volume",
+        placeholder=placeholder,
+        format="%.0f",
+    )
+
+
+def _test_rows(space: Workspace) -> None:
+    study = space.study
+    if study.second:
+        return
+    table = study.scored.table
+    likely = study.scored.derived("split column", lambda: split_column(table))
+    with st.expander("Keep final test rows aside", expanded=bool(study.settings.split)):
+        setting(
+            optional_choice,
+            "The column that marks them “test”",
+            "split",
+            sorted((column.name for column in table.columns), key=lambda name: name != likely),
+            placeholder=f"None, but “{likely}” could" if likely else "None",
+        )
+        text.say("A second file of test rows can be added on the Data page.", kind="quiet")

@@ -1,0 +1,56 @@
+"""The samples in `data/`, and how each one opens."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from cutline.opening import Opening
+from cutline.reading.files import open_table
+from cutline.reading.layout import Layout
+from cutline.settings import Settings
+from cutline.views.view import View
+
+_FOLDER = Path(__file__).parent.parent / "data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    origin: str
+    about: str
+    layout: Layout = field(default_factory=Layout)
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+
+
+SYNTHETIC, REAL = "synthetic sample", "real sample"
+FIRST = "bottles"
+SAMPLES = {
+    "bottles": Sample(
+        "Bottles",
+        SYNTHETIC,
+        "A camera looks for cracks in 12,000 bottles.",
+        Layout(truth="condition", positive="cracked"),
+        Settings(fp_cost="0.30", fn_cost="40"),
+    ),
+    "breast_cancer": Sample(
+        "Breast cancer",
+        REAL,
+        "Out-of-fold scores of a logistic regression on the Wisconsin diagnostic data.",
+    ),
+    "fraud": Sample(
+        "Card fraud",
+        SYNTHETIC,
+        "40,000 orders with amounts, countries, dates and two models' scores.",
+        Layout(score="score_new", positive="fraud"),
+        Settings(fp_cost="4", fn_cost="amount", currency="$"),
+        View(threshold="0.2", in_use="0.5"),
+    ),
+}
+
+
+@cache
+def open_sample(name: str) -> Opening:
+    sample = SAMPLES[name]
+    table = open_table(_FOLDER / f"{name}.csv")
+    return Opening(table, sample.layout, sample.settings, sample.view, about=sample.origin)

@@ -1,0 +1,74 @@
+"""Besides Streamlit, the web server has to serve the board's scripts and tell browsers apart."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from cutline.views import assets
+from pages import store
+
+_SECONDS_BETWEEN_SWEEPS = 30
+
+
+def routes() -> list[Route]:
+    files = {f"live/{path.name}": path for path in assets.scripts()}
+    files["plotly.min.js"] = assets.plotly_js()
+
+    def serve(request: Request) -> Response:
+        path = files.get(request.path_params["name"])
+        if path is None:
+            return Response(status_code=404)
+        # Compressing plotly.js for every request would take longer than sending it.
+        headers = {"Cache-Control": "no-cache", "Content-Encoding": "identity"}
+        return FileResponse(path, media_type="text/javascript", headers=headers)
+
+    base = str(st.get_option("server.baseUrlPath")).strip("/")
+    return [Route(f"/{base}/cutline/{{name:path}}".replace("//", "/"), serve)]
+
+
+class BrowserCookie:
+    """Gives each browser a secret with the page, so that a copied link opens nobody's data."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or store.COOKIE in Request(scope).cookies:
+            return await self.app(scope, receive, send)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("content-type", "").startswith("text/html"):
+                    secret = f"{store.COOKIE}={secrets.token_urlsafe(32)}"
+                    headers.append("set-cookie", f"{secret}; Path=/; HttpOnly; SameSite=Lax")
+            await send(message)
+
+        return await self.app(scope, receive, send_with_cookie)
+
+
+MIDDLEWARE = [Middleware(BrowserCookie)]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 0  # no limit: an upload never passes through a temporary file
+
+    async def sweep() -> None:
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
+            store.KEPT.expire()
+
+    sweeper = asyncio.create_task(sweep())
+    yield
+    sweeper.cancel()

@@ -1,0 +1,72 @@
+"""The installed wheel serves the dashboard, with its samples and its safe defaults."""
+
+import os
+import socket
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+import zipfile
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests import driving
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=driving.ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def port(installed):
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    with driving.dashboard(cwd=installed.parent, env=environment) as (address, _):
+        yield int(address.rsplit(":", 1)[1])
+
+
+def test_the_wheel_opens_every_sample(installed):
+    program = (
+        "import cutline; from pages import samples; print(cutline.__file__);"
+        "[samples.open_sample(name).check() for name in samples.SAMPLES]"
+    )
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    folder = installed / "cutline" / "dashboard"
+    found = subprocess.check_output([sys.executable, "-c", program], cwd=folder, env=environment)
+    assert Path(found.decode().strip()).is_relative_to(installed)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's table of sockets")
+def test_it_listens_on_loopback_only(port):
+    tables = [path.read_text() for path in Path("/proc/net").glob("tcp*")]
+    sockets = [line.split() for table in tables for line in table.splitlines()]
+    listening = [
+        each[1] for each in sockets if each[3] == "0A" and each[1].endswith(f":{port:04X}")
+    ]
+    assert listening == [f"0100007F:{port:04X}"]
+
+
+def test_it_answers_only_to_its_own_name(port):
+    with (
+        socket.create_connection(("127.0.0.1", port)) as link,
+        pytest.raises(InvalidStatus),
+        connect(f"ws://another.test:{port}/_stcore/stream", sock=link),
+    ):
+        pass
+
+
+def test_only_the_boards_scripts_are_served(port):
+    with urllib.request.urlopen(f"http://127.0.0.1:{port}/cutline/live/board.js") as found:
+        assert b"class Board" in found.read()
+    with pytest.raises(urllib.error.HTTPError) as raised:
+        urllib.request.urlopen(f"http://127.0.0.1:{port}/cutline/live/%2e%2e%2fassets.py")
+    raised.value.close()
+    assert raised.value.code in (400, 404)
