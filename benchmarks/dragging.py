@@ -13,7 +13,8 @@ _MOVES = 240
 
 # Notes the time of every frame, and whether the numbers differ from the frame before.
 _WATCH = """() => {
-  const shown = () => [...document.querySelectorAll("[data-testid^=cell-]")].map((e) => e.textContent).join();
+  const cells = [...document.querySelectorAll("[data-testid^=cell-]")];
+  const shown = () => cells.map((cell) => cell.textContent).join();
   let [before, moved] = [shown(), false];
   addEventListener("pointermove", () => (moved = true), true);
   window.frameLog = [];

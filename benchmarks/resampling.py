@@ -8,7 +8,7 @@ from cutline.analysis.stops import stop_steps
 from cutline.analysis.strata import strata_between
 from cutline.views.scales import round_numbers
 
-_PEER_RESAMPLES = 100
+_PEER_RESAMPLES = 20
 
 
 def run() -> None:
@@ -19,16 +19,11 @@ def run() -> None:
         lambda: strata_between(Sweep(truth, scores).costs(), steps).resampled(1000).counts()
     )
 
-    bootstrap = rapidstats.Bootstrap(iterations=_PEER_RESAMPLES, seed=0)
-    stops = sweep.thresholds[steps[1:] - 1].tolist()
-    theirs = min(
-        seconds(
-            lambda thresholds=thresholds: bootstrap.confusion_matrix_at_thresholds(
-                truth, scores, thresholds=thresholds, metrics=["tp", "fp"], strategy="cum_sum"
-            ),
-            1,
-        )
-        for thresholds in (None, stops)
+    # Its fastest way: Poisson resampling, two metrics, and only the same stops.
+    peer = rapidstats.Bootstrap(_PEER_RESAMPLES, sampling_method="poisson", seed=0)
+    how = {"thresholds": sweep.thresholds[steps[1:] - 1].tolist(), "strategy": "cum_sum"}
+    theirs = seconds(
+        lambda: peer.confusion_matrix_at_thresholds(truth, scores, metrics=["tp", "fp"], **how), 1
     )
     what = f"one resample of 100,000 rows at {len(steps):,} stops"
     ratio(what, own, "rapidstats", theirs / _PEER_RESAMPLES * 1000, 50, "ms")

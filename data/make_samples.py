@@ -1,6 +1,7 @@
 """Make every sample in this folder: `python data/make_samples.py`. It is seeded."""
 
 import sys
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -86,7 +87,40 @@ def breast_cancer() -> pl.DataFrame:
     )
 
 
-SAMPLES = {"bottles": bottles, "breast_cancer": breast_cancer, "fraud": fraud}
+def digits() -> pl.DataFrame:
+    """Real: handwritten digits, with one chance for each of the ten."""
+    data = load_digits()
+    chances = _out_of_fold(data.data, data.target, 0.02).round(4)
+    return pl.DataFrame({"digit": data.target} | {f"p_{d}": chances[:, d] for d in range(10)})
+
+
+def _rows_of(classes: list[str], counts: list[list[int]]) -> pl.DataFrame:
+    truth, said = np.unravel_index(
+        np.repeat(np.arange(len(classes) ** 2), np.ravel(counts)), np.shape(counts)
+    )
+    frame = pl.DataFrame({"truth": np.take(classes, truth), "predicted": np.take(classes, said)})
+    return frame[np.random.default_rng(3).permutation(len(frame))].with_row_index("id", 1)
+
+
+def mugs() -> pl.DataFrame:
+    """Synthetic: a worked example that is small enough to count by hand."""
+    return _rows_of(["mug", "glass"], [[8, 2], [5, 5]])
+
+
+def bottle_faults() -> pl.DataFrame:
+    """Synthetic: hard labels in four classes."""
+    counts = [[10_608, 0, 0, 217], [59, 175, 0, 0], [250, 0, 339, 0], [26, 0, 0, 326]]
+    return _rows_of(["fine", "cracked", "underfilled", "askew"], counts)
+
+
+SAMPLES: dict[str, Callable[[], pl.DataFrame]] = {
+    "bottles": bottles,
+    "breast_cancer": breast_cancer,
+    "fraud": fraud,
+    "digits": digits,
+    "mugs": mugs,
+    "bottle_faults": bottle_faults,
+}
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent

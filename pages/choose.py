@@ -7,7 +7,7 @@ from cutline.analysis.decimals import threshold_text
 from cutline.errors import UnmetRequirement
 from cutline.study import Study
 from cutline.views import choice_figures, notes, numerals, phrases, reasons, tables
-from pages import live, places, question, text, widgets, workspace
+from pages import calibration, live, places, question, text, widgets, workspace
 from pages.workspace import Workspace
 
 
@@ -70,7 +70,12 @@ def _answer(space: Workspace, study: Study) -> None:
     if advice.sensitivity:
         st.subheader("How wrong may my prices be?", anchor=False)
         text.say(reasons.price_range(study))
-        live.chart(choice_figures.cheapest_by_ratio(study), "The cheapest cut at each price ratio")
+        live.chart(
+            choice_figures.cheapest_by_ratio(study),
+            "The cheapest cut at each price ratio",
+            phrases.caption(study.data, outcome),
+        )
+    calibration.section(study, outcome)
 
 
 def _cards(study: Study, in_use: Cut | None) -> list[tuple[str, str, str]]:

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from cutline.errors import Doubt
-from cutline.reading.scored import Scored
 from cutline.reading.source import Source
 from cutline.reading.table import Table
-from cutline.views import notes, numerals
-from pages import pickers, places, samples, text, workspace
+from cutline.reading.used_rows import UsedRows
+from cutline.views import class_findings, notes, numerals
+from pages import pickers, places, samples, text, widgets, workspace
 from pages.draft import Draft, File
 from pages.workspace import Workspace
 
@@ -43,20 +42,11 @@ def _load_what_is_waiting(space: Workspace) -> None:
     del st.session_state.waiting
     place.empty()
     if loaded and not is_correction:
-        places.go_to(places.HOME)
+        places.go_to_landing(space)
 
 
 def _uploader(label: str, make: Callable[[File], Draft], hint: str) -> None:
-    # A new key empties the widget, so that Streamlit lets go of its copy of the file.
-    key = f"{label} {st.session_state.setdefault('uploads', 0)}"
-
-    def take() -> None:
-        upload: UploadedFile | None = st.session_state[key]
-        if upload is not None:
-            st.session_state.waiting = make(File(Source(upload.name, upload.getvalue())))
-            st.session_state.uploads += 1
-
-    st.file_uploader(label, key=key, on_change=take, help=hint)
+    widgets.uploader(label, lambda source: pickers.submit(make(File(source))), hint)
 
 
 def _sources(space: Workspace) -> None:
@@ -86,43 +76,52 @@ def _sources(space: Workspace) -> None:
     st.subheader("Or open a sample", anchor=False)
     for name, sample in samples.SAMPLES.items():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            if st.button(sample.title, width=130):
+            if st.button(sample.title, width=150):
                 space.open(samples.open_sample(name))
-                places.go_to(places.HOME)
+                places.go_to_landing(space)
             text.say(f"{sample.origin.capitalize()}. {sample.about}", kind="quiet")
 
 
 def _take_pasted() -> None:
     source = Source("pasted table", st.session_state.pasted.encode(errors="replace"))
-    st.session_state.waiting = Draft(File(source))
+    pickers.submit(Draft(File(source)))
 
 
 def _reading(space: Workspace) -> None:
-    draft, scored = space.pending or space.draft, space.study.scored
+    draft, data = space.pending or space.draft, space.data
     text.say(draft.scores.name, kind="headline")
     with st.container():
         if space.problem:
             alert = st.warning if isinstance(space.problem, Doubt) else st.error
             alert(text.plain(space.problem))
         else:
-            text.say(notes.understood(scored), kind="lead")
-            text.say(*notes.reading_notes(scored), kind="quiet")
-            text.say(*notes.cautions(space.study), kind="caution")
+            _understood(space)
     table = draft.table_if_readable()
-    pickers.show(draft, table, None if space.pending else scored, space.problem)
+    pickers.show(draft, table, None if space.pending else data, space.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
         if space.pending:
             st.button("Discard", on_click=space.discard_pending)
-            text.say(f"Until this is settled, {scored.name} stays loaded.", kind="quiet")
+            text.say(f"Until this is settled, {data.table.name} stays loaded.", kind="quiet")
         elif st.button("Open the board", type="primary"):
-            places.go_to(places.HOME)
+            places.go_to_landing(space)
     if table:
-        _preview(table, None if space.pending else scored)
+        _preview(table, None if space.pending else data)
 
 
-def _preview(table: Table, scored: Scored | None) -> None:
+def _understood(space: Workspace) -> None:
+    if classes := space.opening.classes_first:
+        text.say(class_findings.understood(classes), kind="lead")
+        text.say(*classes.notes, kind="quiet")
+        text.say(notes.left_out(classes), kind="caution")
+    else:
+        text.say(notes.understood(space.study.scored), kind="lead")
+        text.say(*notes.reading_notes(space.study.scored), kind="quiet")
+        text.say(*notes.cautions(space.study), kind="caution")
+
+
+def _preview(table: Table, scored: UsedRows | None) -> None:
     narrow = replace(table, columns=table.columns[:_PREVIEW_COLUMNS])
-    if scored and scored.left_out:
+    if scored and scored.left_out and scored.is_in_memory:
         with st.expander(f"{numerals.rows(scored.rows_left_out)} left out"):
             st.dataframe(scored.left_out_rows(_LEFT_OUT_ROWS), hide_index=True)
             if scored.rows_left_out > _LEFT_OUT_ROWS:

@@ -74,7 +74,8 @@ class Draft:
     truth: File | None = None
     on: str | None = None
     test: File | None = None
-    about: str = ""
+    sample: str = ""
+    lake: Any = None
     swapped: bool = False
     upload: object = field(default_factory=object)
     """Shared by the drafts that are corrections of one another."""

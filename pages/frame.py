@@ -1,12 +1,13 @@
-"""What stands around every page: the navigation, and the line that names the data."""
+"""What stands around every page: the navigation, the address, and the line that names the data."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from cutline.views import assets, notes
-from pages import places, store, text, workspace
-from pages.workspace import Workspace
+from cutline.errors import CutlineError
+from cutline.views import assets, class_findings, notes
+from pages import places, samples, store, text, widgets, workspace
+from pages.workspace import NoScores, Workspace
 
 _HERE = Path(__file__).parent
 
@@ -16,30 +17,56 @@ def show_page() -> None:
     st.logo(str(_HERE / "logo.svg"))
     st.html(f"<style>{(_HERE / 'page.css').read_text('utf-8')}{assets.stylesheet()}</style>")
     page = st.navigation([places.page(name) for name in places.TITLES], position="top")
+    name = page.url_path or places.HOME
     is_new, space = "workspace" not in st.session_state, workspace.current()
-    key = store.key_of_this_tab()
+    _remember(space)
+    places.follow_click()
+    if is_new and name == places.HOME and (space.pending or space.opening.classes_first):
+        places.go_to("data" if space.pending else "classes")
+    if name != "data":
+        _data_bar(space, name)
     try:
-        if page.url_path != "data":
-            if is_new and space.pending:
-                places.go_to("data")
-            _data_bar(space)
         page.run()
-    finally:
-        store.KEPT.keep(key, space)
+    except NoScores:
+        st.info(class_findings.NO_CUT)
+        st.page_link(places.page("classes"), label="See their matrix")
+    except CutlineError as error:
+        st.error(text.plain(error))
+    _remember(space)
 
 
-def _data_bar(space: Workspace) -> None:
-    data, sides = space.study.data, space.study.data.sides
-    name = f"{data.name} ({space.draft.about})" if space.draft.about else data.name
+def _remember(space: Workspace) -> None:
+    key = store.key_of_this_tab()
+    store.KEPT.keep(key, space)
+    wanted = space.address() | {store.TAB: key[1]}
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+
+
+def _data_bar(space: Workspace, page: str) -> None:
+    sample = samples.SAMPLES.get(space.draft.sample)
+    origin = f" ({sample.origin})" if sample else ""
+    classes = space.labelled if page == "classes" or not space.has_scores else None
     with st.container(horizontal=True, vertical_alignment="center", key="bar"):
-        text.say(f"{name}: {notes.understood(data)}", kind="quiet")
-        if (sides.is_proposal or space.draft.swapped) and not data.layout.rest:
-            label = text.plain(f"Swap: make “{sides.negative}” positive")
-            st.button(label, on_click=space.swap_classes)
-        if data.sweep.roc_auc < 0.5:
-            way = "higher" if data.layout.lower else "lower"
-            label = text.plain(f"Flip: {way} means “{sides.positive}”")
-            flipped = {"lower": not data.layout.lower, "positive": data.layout.positive}
-            st.button(label, on_click=space.correct, kwargs=flipped)
+        if classes:
+            text.say(f"{classes.name}{origin}: {class_findings.understood(classes)}", kind="quiet")
+        else:
+            data = space.study.data
+            text.say(f"{data.name}{origin}: {notes.understood(data)}", kind="quiet")
+            _corrections(space)
         if st.button("Use your data", icon=":material/upload:", type="primary"):
             places.go_to("data")
+
+
+def _corrections(space: Workspace) -> None:
+    data = space.study.data
+    sides, layout = data.sides, data.layout
+    if (sides.is_proposal or space.draft.swapped) and not layout.rest:
+        label = text.plain(f"Swap: make “{sides.negative}” positive")
+        st.button(label, on_click=widgets.attempt, args=(space.swap_classes,))
+    if data.sweep.roc_auc < 0.5 and not layout.rest:
+        label = text.plain(
+            f"Flip: {'higher' if layout.lower else 'lower'} means “{sides.positive}”"
+        )
+        flipped = {"lower": not layout.lower, "positive": layout.positive, "score": layout.score}
+        st.button(label, on_click=widgets.attempt, args=(space.correct,), kwargs=flipped)

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.views.style import Figure
+from pages.widgets import attempt
 
 _LOADER = """
 const host = import(new URL("cutline/live/streamlit.js", location.href));
@@ -25,6 +26,7 @@ def show(
     state: dict[str, Any] | None = None,
     on_change: Callable[[dict[str, Any]], None] = lambda change: None,
     key: str = "",
+    keep_refusal: bool = False,
 ) -> None:
     """`table` is large JSON, sent only until the browser has it. `state` goes every time."""
     key = f"live {key or view}"
@@ -34,8 +36,11 @@ def show(
 
     def receive() -> None:
         if message().get("has") == table_id:
-            on_change(message()["change"])
+            attempt(on_change, message()["change"])
 
+    if state is not None:
+        take = st.session_state.get if keep_refusal else st.session_state.pop
+        state = state | {"error": take("refusal", "")}
     data = {"view": view, "id": table_id, "state": state, "answers": message().get("number", 0)}
     if message().get("has") != table_id:
         data["table"] = table()
@@ -44,7 +49,7 @@ def show(
     component(key=key, data=data, on_message_change=receive)
 
 
-def chart(figure: Figure, label: str, height: int = 260) -> None:
+def chart(figure: Figure, label: str, caption: str, height: int = 260) -> None:
     """In place of `st.plotly_chart`, which would load a second plotly.js."""
-    table = json.dumps({"figure": figure, "height": height, "label": label})
+    table = json.dumps({"figure": figure, "height": height, "label": label, "caption": caption})
     show("chart", hashlib.sha256(table.encode()).hexdigest(), lambda: table, key=label)

@@ -10,8 +10,8 @@ import streamlit as st
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.layout import UNUSED, Layout
 from cutline.reading.recognising import Columns
-from cutline.reading.scored import Scored
 from cutline.reading.table import Table
+from cutline.reading.used_rows import UsedRows
 from pages.draft import Draft
 from pages.widgets import bound, optional_choice, optional_number
 
@@ -30,7 +30,7 @@ _DEPENDENTS: dict[str, dict[str, Any]] = {
 
 
 def show(
-    draft: Draft, table: Table | None, scored: Scored | None, problem: CutlineError | None
+    draft: Draft, table: Table | None, scored: UsedRows | None, problem: CutlineError | None
 ) -> None:
     asked = problem.setting if isinstance(problem, Doubt) else ""
     with st.container(horizontal=True):
@@ -45,7 +45,8 @@ def show(
             _text_format(draft)
 
 
-def _wait(draft: Draft) -> None:
+def submit(draft: Draft) -> None:
+    """The page reads it in the run that follows, where it can show progress."""
     st.session_state.waiting = draft
 
 
@@ -60,7 +61,7 @@ def _pick(
 def _set(draft: Draft, role: str) -> Callable[[Any], None]:
     def apply(value: Any) -> None:
         value = bool(value) if role == "lower" else value
-        _wait(
+        submit(
             replace(
                 draft, layout=replace(draft.layout, **_DEPENDENTS.get(role, {}), **{role: value})
             )
@@ -119,7 +120,7 @@ def _sheet_and_join(draft: Draft) -> None:
 
             def reread(sheet: str | None, role: str = role) -> None:
                 changed: dict[str, Any] = {role: getattr(draft, role).reread(sheet=sheet)}
-                _wait(replace(draft, layout=Layout(), **changed))
+                submit(replace(draft, layout=Layout(), **changed))
 
             _pick(label, file.sheet, file.sheets, reread)
     if draft.truth and draft.scores.table_if_readable() and draft.truth.table_if_readable():
@@ -127,12 +128,15 @@ def _sheet_and_join(draft: Draft) -> None:
         shared = {c.name: c.name for c in draft.scores.table.columns if c.key in keys}
         options = {"": "Row by row"} | shared
         _pick(
-            "Join the files on", draft.join_column, options, lambda on: _wait(replace(draft, on=on))
+            "Join the files on",
+            draft.join_column,
+            options,
+            lambda on: submit(replace(draft, on=on)),
         )
     for role, label in (("truth", "Drop the truth file"), ("test", "Drop the test file")):
         if getattr(draft, role):
             without: dict[str, Any] = {role: None}
-            st.button(label, on_click=_wait, args=(replace(draft, **without),))
+            st.button(label, on_click=submit, args=(replace(draft, **without),))
 
 
 def _text_format(draft: Draft) -> None:
@@ -141,7 +145,7 @@ def _text_format(draft: Draft) -> None:
 
     def reread(**how: Any) -> None:
         layout = Layout() if "header_line" in how else draft.layout
-        _wait(replace(draft, scores=draft.scores.reread(**how), layout=layout))
+        submit(replace(draft, scores=draft.scores.reread(**how), layout=layout))
 
     with st.container(horizontal=True):
         _pick("Decimal mark", source.decimal, _DECIMAL_MARKS, lambda mark: reread(decimal=mark))

@@ -5,9 +5,16 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from pages.workspace import Workspace
+
 TITLES = {
     "threshold": "Threshold",
     "choose": "Choose",
+    "rows": "Rows",
+    "compare": "Compare",
+    "segments": "Segments",
+    "classes": "Classes",
+    "share": "Share",
     "data": "Data",
 }
 HOME = "threshold"
@@ -22,3 +29,14 @@ def page(name: str) -> Page:
 
 def go_to(name: str) -> None:
     st.switch_page(page(name), query_params=st.query_params.to_dict())
+
+
+def go_to_landing(space: Workspace) -> None:
+    """Where newly loaded data is best seen."""
+    go_to("classes" if space.opening.classes_first else HOME)
+
+
+def follow_click() -> None:
+    """A callback cannot change the page, so it leaves word for the run that follows."""
+    if name := st.session_state.pop("go_to", None):
+        go_to(name)

@@ -46,6 +46,9 @@ SAMPLES = {
         Settings(fp_cost="4", fn_cost="amount", currency="$"),
         View(threshold="0.2", in_use="0.5"),
     ),
+    "mugs": Sample("Mugs and glasses", SYNTHETIC, "Twenty answers, few enough to count by hand."),
+    "bottle_faults": Sample("Bottle faults", SYNTHETIC, "Hard labels in four classes."),
+    "digits": Sample("Digits", REAL, "Out-of-fold chances for ten handwritten digits."),
 }
 
 
@@ -53,4 +56,4 @@ SAMPLES = {
 def open_sample(name: str) -> Opening:
     sample = SAMPLES[name]
     table = open_table(_FOLDER / f"{name}.csv")
-    return Opening(table, sample.layout, sample.settings, sample.view, about=sample.origin)
+    return Opening(table, sample.layout, sample.settings, sample.view, sample=name)

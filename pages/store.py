@@ -63,6 +63,4 @@ def key_of_this_tab() -> Key:
         browser = st.context.cookies.get(COOKIE) or secrets.token_urlsafe(32)
         st.session_state.store_key = (browser, st.query_params.get(TAB) or secrets.token_urlsafe(6))
     key: Key = st.session_state.store_key
-    if st.query_params.get(TAB) != key[1]:
-        st.query_params[TAB] = key[1]
     return key

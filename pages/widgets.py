@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.errors import CutlineError
+from cutline.reading.source import Source
 from pages import workspace
 from pages.text import plain
 
@@ -54,6 +55,32 @@ def setting(widget: Callable[..., Any], label: str, name: str, *more: Any, **key
     bound(
         widget, label, value, lambda new: space.change(**{name: new}), *more, key=name, **keywords
     )
+
+
+def choice(widget: Callable[..., Any], label: str, name: str, *more: Any, **keywords: Any) -> None:
+    """A widget for one field of the workspace's choices."""
+    choices = workspace.current().choices
+    bound(
+        widget,
+        label,
+        getattr(choices, name),
+        partial(setattr, choices, name),
+        *more,
+        key=name,
+        **keywords,
+    )
+
+
+def uploader(label: str, take: Callable[[Source], object], hint: str | None = None) -> None:
+    # A new key empties the widget, so that Streamlit lets go of its copy of the file.
+    key = f"{label} {st.session_state.setdefault('uploads', 0)}"
+
+    def on_upload() -> None:
+        if upload := st.session_state[key]:
+            st.session_state.uploads += 1
+            attempt(take, Source(upload.name, upload.getvalue()))
+
+    st.file_uploader(label, key=key, on_change=on_upload, help=hint)
 
 
 optional_number = partial(st.number_input, value=None, format="%g")

@@ -1,108 +1,219 @@
 """One tab's data and settings. A change that does not work leaves it as it was."""
 
-from dataclasses import replace
-from typing import Any
+import secrets
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
+from cutline.analysis.comparison import Match
 from cutline.errors import CutlineError
 from cutline.opening import OPENING, Opening
+from cutline.reading.groupings import Cutting
+from cutline.reading.labelled import Labelled, read_labelled
+from cutline.reading.used_rows import UsedRows
 from cutline.settings import Settings
 from cutline.study import Study
-from cutline.views.board_table import Board, board_key
 from cutline.views.view import View
-from pages import samples, store
+from pages import address, samples, store, text
 from pages.draft import Draft, File
 
+Made = TypeVar("Made")
 _BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
+
+
+class NoScores(Exception):
+    """The data is hard labels, and the page needs a score to cut."""
+
+
+@dataclass
+class Choices:
+    """What is picked on the pages beside the board. New data starts afresh."""
+
+    rows: tuple[Any, ...] = ("cell", "fn")
+    rivals: tuple[str, ...] | None = None
+    match: Match = "flagged"
+    by: str | None = None
+    cutting: Cutting = field(default_factory=Cutting)
+    merges: tuple[tuple[str, ...], ...] = ()
+    class_prices: dict[tuple[str, str], float] = field(default_factory=dict)
+    confidence: str | None = None
+    sought_classes: tuple[str, ...] = ()
+    by_confusion: bool = False
+    typed_matrix: str = ""
 
 
 class Workspace:
     """`draft` is the data in use. `pending` is other data that is not yet understood."""
 
-    def __init__(self) -> None:
+    def __init__(self, opening: Opening) -> None:
         self.pending: Draft | None = None
         self.problem: CutlineError | None = None
-        self._board: Board | None = None
-        if not OPENING:
-            self.open(samples.open_sample(samples.FIRST))
-            return
+        self._waiting: Opening | None = None
+        self.choices = Choices()
+        self._made: dict[str, tuple[Hashable, Any]] = {}
         try:
-            self.open(OPENING[0])
+            self.open(opening)
         except CutlineError as error:
             self.open(samples.open_sample(samples.FIRST))
-            self.pending, self.problem = _draft_of(OPENING[0]), error
-            self._settings_for_pending = OPENING[0].settings
+            self.pending, self.problem, self._waiting = _draft_of(opening), error, opening
 
     def open(self, opening: Opening, draft: Draft | None = None) -> None:
-        self.study: Study = opening.study
-        self.draft = draft or _draft_of(opening)
-        self.view: View = opening.view
+        self._study = opening.study
+        if draft is None or not self._is_same_reading(draft):
+            self.choices = Choices(typed_matrix=self.choices.typed_matrix)
+            self._made.clear()
+        self.opening, self.draft, self.view = opening, draft or _draft_of(opening), opening.view
         self.discard_pending()
+
+    def _is_same_reading(self, draft: Draft) -> bool:
+        """Whether only the score or the positive class differs, as when a class is opened."""
+        old, new = self.data.layout, draft.layout
+        same_parts = (new.truth or old.truth) == old.truth and new.weight in (None, old.weight)
+        return draft.table is self.opening.table and same_parts
 
     def discard_pending(self) -> None:
         self.pending = self.problem = None
-        self._settings_for_pending = Settings()
+        self._waiting = None
 
-    def load(self, draft: Draft) -> bool:
+    @property
+    def study(self) -> Study:
+        if self._study is None:
+            raise NoScores
+        return self._study
+
+    @property
+    def has_scores(self) -> bool:
+        return self._study is not None
+
+    @property
+    def settings(self) -> Settings:
+        return (self._study or self.opening).settings
+
+    @property
+    def data(self) -> UsedRows:
+        return self.opening.classes_first or self.study.scored
+
+    def load(self, draft: Draft, start: tuple[Settings, View] | None = None) -> bool:
         """Use this data, or else keep it pending with its problem."""
-        corrects = draft.upload is self.draft.upload
-        settings = self.study.settings if corrects else self._settings_for_pending
-        old, view = self.study.scored.layout, self.view
+        corrects, old, view = draft.upload is self.draft.upload, self._study, self.view
+        if start is None and self._waiting and self.pending and draft.upload is self.pending.upload:
+            start = self._waiting.settings, self._waiting.view
+        settings, first_view = start or (self.settings if corrects else Settings(), View())
         try:
             test = draft.test.table if draft.test else None
-            self.open(Opening(draft.table, draft.layout, settings, test_table=test), draft)
+            self.open(
+                Opening(
+                    draft.table,
+                    draft.layout,
+                    settings,
+                    first_view,
+                    test,
+                    draft.sample,
+                    lake=draft.lake,
+                ),
+                draft,
+            )
         except CutlineError as error:
             self.pending, self.problem = draft, error
             return False
-        new = self.study.scored.layout
-        if corrects and (old.score, old.lower) == (new.score, new.lower):
-            self.view = view
+        if corrects and not start and old and self._study:
+            before, after = old.scored.layout, self._study.scored.layout
+            if (before.score, before.lower) == (after.score, after.lower):
+                self.look(**vars(view))
         return True
 
     def correct(self, **layout: Any) -> None:
-        self.load(replace(self.draft, layout=replace(self.draft.layout, **layout)))
+        if not self.load(replace(self.draft, layout=replace(self.draft.layout, **layout))):
+            problem = self.problem
+            self.discard_pending()
+            raise cast(CutlineError, problem)
 
     def swap_classes(self) -> None:
-        self.draft = replace(self.draft, swapped=True)
         self.correct(positive=self.study.scored.sides.negative)
+        self.draft = replace(self.draft, swapped=True)
 
     def change(self, **settings: Any) -> None:
-        old = self.study.settings
-        new, view = replace(old, **settings), self.view
+        self.use(replace(self.settings, **settings))
+
+    def use(self, new: Settings) -> None:
+        old, view = self.settings, self.view
         if new == old:
             return
         if new.rank_by_loss != old.rank_by_loss:  # the thresholds are on another scale now
-            view = replace(view, threshold=None, in_use=None)
+            view = replace(view, threshold=None, in_use=None, scenarios=())
         if (new.review_cost is None) != (old.review_cost is None):
             view = replace(view, review_threshold=None)
-        self.study, self.view = view.checked(replace(self.study, settings=new)), view
+        self._study, self.view = view.checked(replace(self.study, settings=new)), view
 
     def look(self, **view: Any) -> None:
         changed = replace(self.view, **view)
-        changed.checked(self.study)
-        self.view = changed
+        self._study, self.view = changed.checked(self.study), changed
+
+    def made(self, name: str, key: Hashable, make: Callable[[], Made]) -> Made:
+        """The last thing made under this name, unless `key` has changed since."""
+        if name not in self._made or self._made[name][0] != key:
+            self._made[name] = (key, make())
+        return cast(Made, self._made[name][1])
 
     @property
-    def board(self) -> Board:
-        if self._board is None or self._board.key != board_key(self.study):
-            self._board = Board(self.study)
-        return self._board
+    def labelled(self) -> Labelled | None:
+        """The rows as K classes, if the file has predicted labels or a score for each class."""
+
+        def read() -> Labelled | None:
+            with suppress(CutlineError):
+                self.data.need_rows("Many classes")
+                return self.opening.classes_first or read_labelled(
+                    self.opening.table, self.draft.layout
+                )
+            return None
+
+        return self.made("labelled", self.data.layout.predicted, read)
 
     @property
     def size_in_memory(self) -> int:
         files = {*self.draft.files, *(self.pending.files if self.pending else ())}
-        own_rows = len(self.study.scored.scores) if self.draft.scores.source else 0
+        own_rows = len(self.data.table_rows) if self.draft.scores.source else 0
         return sum(file.size_in_memory for file in files) + own_rows * _BYTES_A_ROW
+
+    def address(self) -> dict[str, str]:
+        """Only a sample's settings go into the address: a link can reopen nothing else."""
+        if not self.draft.sample:
+            return {}
+        return address.parameters(self.draft.sample, self.draft.layout, self.settings, self.view)
 
 
 def _draft_of(opening: Opening) -> Draft:
     test = File(given=opening.test_table) if opening.test_table else None
-    return Draft(File(given=opening.table), opening.layout, test=test, about=opening.about)
+    return Draft(
+        File(given=opening.table),
+        opening.layout,
+        test=test,
+        sample=opening.sample,
+        lake=opening.lake,
+    )
 
 
 def current() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state.workspace = store.KEPT.get(store.key_of_this_tab()) or Workspace()
+        st.session_state.workspace = _first()
     workspace: Workspace = st.session_state.workspace
     return workspace
+
+
+def _first() -> Workspace:
+    """What this tab had before a reload, or else what its link or the command line asks for."""
+    asked = {name: value for name, value in st.query_params.items() if name != store.TAB}
+    kept: Workspace | None = store.KEPT.get(store.key_of_this_tab())
+    if kept and asked in ({}, kept.address()):
+        return kept
+    if kept:  # a link to another view must not replace what that tab holds
+        st.session_state.store_key = (store.key_of_this_tab()[0], secrets.token_urlsafe(6))
+    if address.SAMPLE in asked:
+        try:
+            return Workspace(address.opening(asked))
+        except CutlineError as error:
+            st.toast(text.plain(f"The link's settings could not be used. {error}"))
+    return Workspace(OPENING[0] if OPENING else samples.open_sample(samples.FIRST))

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import norm
 
-from cutline import Cut, Sweep, UnmetRequirement
+from cutline import Calibration, Cut, Sweep, UnmetRequirement, compare
 from cutline.analysis.advice import Estimate, Outcome
+from cutline.analysis.segments import Grouping, Segments, scan
 from cutline.analysis.uncertainty import curve_bands
 
 GRID = np.linspace(-4, 7, 2201)
@@ -133,6 +134,43 @@ def guarantee(population, trials, floors, maximize, confidence=0.95):
     return rates(trial, trials)
 
 
+def equal_models(trials):
+    def trial(rng):
+        truth = rng.random(1000) < 0.2
+        shared = rng.normal(1.5 * truth)
+        found = compare(truth, [rng.normal(shared, 0.5) for _ in "ab"], fn_cost=5)
+        difference = found.difference(*found.at(1.0))
+        return {
+            "told apart": found.leader is not None,
+            "catches": inside(0, difference.catches),
+            "saving": inside(0, difference.saving),
+        }
+
+    return rates(trial, trials)
+
+
+def scan_of_noise(trials):
+    """Columns of 2, 12 and 200 segments, some of them tiny, that have no bearing on anything."""
+
+    def trial(rng):
+        sweep, _ = Population(rows=5000).draw(rng)
+        outcome, every = Outcome(sweep.costs(), sweep.at(1.2)), []
+        for size in (2, 12, 200):
+            codes = rng.choice(size, 5000, p=rng.dirichlet(np.ones(size)))
+            every.append(Segments(outcome, Grouping("noise", tuple(map(str, range(size))), codes)))
+        return {"alarm": bool(scan(every))}
+
+    return rates(trial, trials)
+
+
+def true_chances(trials):
+    def trial(rng):
+        chances = rng.beta(1, 5, 500)
+        return {"failed": Calibration(Sweep(rng.random(500) < chances, chances)).misfit is not None}
+
+    return rates(trial, trials)
+
+
 POPULATIONS = {
     "300 rows": Population(rows=300),
     "2,000 rows": Population(),
@@ -163,3 +201,6 @@ if __name__ == "__main__":
         "Guarantee of precision, down-sampled",
         guarantee(down_sampled, 2000, *GUARANTEES["precision"]),
     )
+    show("Two equal models", equal_models(2000))
+    show("Scan of noise", scan_of_noise(2000))
+    show("True chances", true_chances(2000))

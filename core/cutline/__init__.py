@@ -9,27 +9,48 @@ Cut(tp=2, fp=1, fn=0, tn=1, threshold=0.5)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cutline.analysis.calibration import Calibration
+from cutline.analysis.comparison import compare
+from cutline.analysis.confusion import Confusion
 from cutline.analysis.cut import Cut
 from cutline.analysis.metrics import METRICS
+from cutline.analysis.predictions import matrix, predictions
+from cutline.analysis.segments import segments
 from cutline.analysis.sweep import Sweep
 from cutline.errors import CutlineError, Doubt, InputError, UnmetRequirement
 
 if TYPE_CHECKING:
+    from cutline.lake.api import Lake
+    from cutline.notebook import board, report
     from cutline.reading.files import read
 
 __all__ = [
     "METRICS",
+    "Calibration",
+    "Confusion",
     "Cut",
     "CutlineError",
     "Doubt",
     "InputError",
+    "Lake",
     "Sweep",
     "UnmetRequirement",
+    "board",
+    "compare",
+    "matrix",
+    "predictions",
     "read",
+    "report",
+    "segments",
 ]
 
 # These bring in large libraries, which a program that only wants a sweep should not wait for.
-_ON_DEMAND = {"read": "cutline.reading.files"}
+_ON_DEMAND = {
+    "read": "cutline.reading.files",
+    "board": "cutline.notebook",
+    "Lake": "cutline.lake.api",
+    "report": "cutline.notebook",
+}
 
 
 def __getattr__(name: str) -> Any:

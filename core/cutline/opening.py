@@ -3,11 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from cutline.errors import Doubt
+from cutline.reading.labelled import Labelled, read_labelled
 from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
-from cutline.reading.scored import read_scored
+from cutline.reading.recognising import Columns
+from cutline.reading.scored import Scored, read_scored
 from cutline.reading.table import Table
 from cutline.settings import Settings
 from cutline.study import Study
@@ -16,19 +21,61 @@ from cutline.views.view import View
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    """A table, and whatever is known about it beforehand. `about` is a sample's description."""
+    """A table, and whatever is known about it beforehand. `sample` is its name, if it is one.
+
+    With a `lake`, the rows stay in that lazy frame, and `table` is only their head.
+    """
 
     table: Table
     layout: Layout = field(default_factory=Layout)
     settings: Settings = field(default_factory=Settings)
     view: View = field(default_factory=View)
     test_table: Table | None = None
-    about: str = ""
+    sample: str = ""
+    class_scores: tuple[str, ...] = ()
+    lake: Any = None
 
     @cached_property
-    def study(self) -> Study:
-        """Raises if the table, the settings and the view do not fit together."""
-        scored = read_scored(self.table, self.layout, propose=True)
+    def classes_first(self) -> Labelled | None:
+        """The rows as many classes or as hard labels, if that is what the file is for."""
+        if self.class_scores:
+            return read_labelled(self.table, self.layout, self.class_scores)
+        try:
+            _ = self._scored
+        except Doubt as doubt:
+            if doubt.setting in ("rest", "score") and not self.layout.score and self.lake is None:
+                with suppress(Doubt):
+                    found = read_labelled(self.table, self.layout)
+                    many_answers = (
+                        np.count_nonzero(found.predictions.confusion.counts.any(axis=0)) > 2
+                    )
+                    if many_answers or len(found.score_columns) > 2:
+                        return found
+                    if not Columns(self.table, self.layout).score_candidates:
+                        return found
+            raise
+        return None
+
+    @cached_property
+    def _scored(self) -> Scored:
+        return self.read(propose=True)
+
+    def read(self, propose: bool = False) -> Scored:
+        if self.lake is None:
+            return read_scored(self.table, self.layout, propose)
+        from cutline.lake.summary import summarise  # only large data needs its libraries
+
+        return summarise(self.lake, self.table, self.layout, propose)
+
+    @cached_property
+    def study(self) -> Study | None:
+        """None for hard labels. Raises if the table, the settings and the view do not fit."""
+        if (labelled := self.classes_first) is None:
+            scored = self._scored
+        elif weakest := labelled.weakest_scored_class:
+            scored = read_scored(self.table, labelled.against_rest(weakest))
+        else:
+            return None
         second = read_alike(self.test_table, scored.layout)
         return self.view.checked(Study(scored, self.settings, second))
 

@@ -2,13 +2,15 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from cutline.analysis.goal import Goal
 from cutline.analysis.review import Review
 from cutline.errors import InputError, quoted
 
 DEFAULT_PRICES = {"tp": "0", "fp": "1", "fn": "1", "tn": "0"}
+PRICE_FIELDS = tuple(f"{cell}_cost" for cell in DEFAULT_PRICES)
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 
 
@@ -35,10 +37,27 @@ class Settings:
     split: str | None = None
     test_label: str | None = None
     rank_by_loss: bool = False
+    date_order: str | None = None
+
+    @classmethod
+    def from_python(cls, arguments: dict[str, Any]) -> "Settings":
+        """Where a price may be a number, and `require` one rule or a list."""
+        plain: dict[str, Any] = {
+            n: str(v) if n in PRICE_FIELDS else v for n, v in arguments.items()
+        }
+        rules = plain.pop("require", None) or ()
+        return cls(require=(rules,) if isinstance(rules, str) else tuple(rules), **plain)
 
     def price(self, cell: str) -> tuple[float, str | None]:
         """The factor, and the column that it multiplies."""
         return parse_price(getattr(self, f"{cell}_cost") or DEFAULT_PRICES[cell])
+
+    def with_factors(self, **factors: float) -> "Settings":
+        """Other numbers for some cells' prices. A price from a column stays one."""
+        texts: dict[str, Any] = {
+            f"{c}_cost": price_text(f, self.price(c)[1]) for c, f in factors.items()
+        }
+        return replace(self, **texts)
 
     @property
     def prices_are_assumed(self) -> bool:

@@ -2,10 +2,12 @@ import os
 
 from playwright.sync_api import expect
 
+from cutline import Sweep
 from tests import driving
 from tests.browser.looking import counts, expect_counts, expect_data, settled, threshold
 from tests.driving import enter, go_to, pick, upload
-from tests.slow_answers import count
+from tests.lake.agreement import scored_frame
+from tests.slow_answers import cells, count
 
 
 def test_a_reload_keeps_data_and_settings_but_a_copied_link_opens_nothing(page, visit, own_rows):
@@ -85,3 +87,19 @@ def test_the_command_line_opens_a_file_and_no_upload_touches_the_disk(
         temporary.rmdir()
         upload(page, file("y,score\n" + "1,0.75\n0,0.25\n" * 200_000, "second.csv"))
         expect_data(page, "second.csv")
+
+
+def test_a_folder_of_parquet_files_is_counted_where_it_lies(visit, tmp_path):
+    frame, *rows = scored_frame("chances", 100_000)
+    frame.write_parquet(tmp_path / "part.parquet")
+    with driving.dashboard(tmp_path / "*.parquet") as (address, _):
+        page = visit(address)
+        expect_counts(page, count(*rows, 0.5))
+        enter(page.get_by_test_id("threshold"), "0.6123456")
+        expect_counts(page, count(*rows, 0.6123456))
+        enter(page.get_by_label("Price of a miss"), "30")
+        settled(page)
+        page.get_by_role("button", name="Go to cheapest").click()
+        expect_counts(page, cells(Sweep(*rows).best(fn_cost=30)))
+        go_to(page, "Rows")
+        expect(page.get_by_role("alert")).to_contain_text("needs the rows in memory")

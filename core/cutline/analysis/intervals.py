@@ -1,5 +1,6 @@
 """Intervals for the metrics of one matrix."""
 
+from collections.abc import Iterable
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -74,7 +75,9 @@ def middle(draws: Array) -> Interval:
     return low, high
 
 
-def metric_intervals(counts: Counts, squares: Counts) -> dict[str, Interval]:
+def metric_intervals(
+    counts: Counts, squares: Counts, metrics: Iterable[Metric] = METRICS.values()
+) -> dict[str, Interval]:
     """Wilson intervals for plain shares. The other metrics get the middle of redrawn matrices."""
     rng = np.random.default_rng(SEED)
     weights = Counts(*(typical_weight(counts, squares, (cell,)) for cell in CELLS))
@@ -82,8 +85,8 @@ def metric_intervals(counts: Counts, squares: Counts) -> dict[str, Interval]:
         *(rng.gamma(counts[c] / weights[c] + 0.5, weights[c], 4 * RESAMPLES) for c in CELLS)
     )
     intervals = {}
-    for name, metric in METRICS.items():
-        value = metric.of(counts)
+    for metric in metrics:
+        name, value = metric.name, metric.of(counts)
         if np.isnan(value):
             low, high = np.nan, np.nan
         elif metric.share:

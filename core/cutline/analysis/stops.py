@@ -38,7 +38,7 @@ def stop_steps(costs: Costs, round_scores: Array) -> Array:
     steps = [
         spread_steps(tally, EVERY_CUT_UP_TO // 2),
         tally.steps_at(round_scores),
-        [tally.top(rows).step for rows in round_rows],
+        tally.steps_within(round_rows),
         hull_corners(costs.totals.fp[1], costs.totals.fn[0]),
     ]
     return np.unique(np.concatenate(steps))

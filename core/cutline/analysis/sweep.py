@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Advice
-from cutline.analysis.arrays import as_amounts, as_column, as_numbers, as_weights
+from cutline.analysis.arrays import Array, as_amounts, as_column, as_numbers, as_weights
 from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
@@ -64,6 +64,10 @@ class Sweep(Tally):
 
     def __repr__(self) -> str:
         return f"<Sweep of {len(self.scores):,} rows, {quoted(self.positive_label)} positive>"
+
+    def rows_in_use(self, column: ArrayLike, name: str) -> Array:
+        """Another column of the input, without the rows of weight 0."""
+        return as_column(column, name, self._rows_given)[self._kept]
 
     def costs(
         self,

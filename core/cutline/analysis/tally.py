@@ -1,8 +1,8 @@
 """Running totals of both classes over the sorted scores: the table behind every result."""
 
-import bisect
 import copy
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -141,6 +141,14 @@ class Tally:
         caught = self.tp[where]
         return float(np.sum(gains[where] * (caught / (caught + self.fp[where]))) / self.positives)
 
+    @property
+    def area_bounds(self) -> tuple[float, float]:
+        """How far the AUC and the average precision can be off, which here is not at all."""
+        return 0, 0
+
+    def _first_passed(self, step: int) -> Any:
+        return self.thresholds[step]
+
     def counts(self, steps: Any = EVERY_STEP) -> Counts:
         return cells_at(self.totals, steps)
 
@@ -160,9 +168,27 @@ class Tally:
         """The cut that flags the most rows without passing `rows`. A tie is never split."""
         if not rows >= 0:
             raise InputError(f"The number of rows to flag must be 0 or more, not {rows}.")
-        tp, fp = self.totals
-        steps = range(self.last_step + 1)
-        return self.cut(bisect.bisect(steps, rows * (1 + 1e-12), key=lambda k: tp[k] + fp[k]) - 1)
+        return self.cut(int(self.steps_within(rows)))
+
+    def steps_within(self, rows: Any) -> Any:
+        """The last step that flags no more than each number of rows."""
+        limit = np.asarray(rows) * (1 + 1e-12)
+        return self._first_step_where(lambda counts: counts.tp + counts.fp > limit, limit.shape) - 1
+
+    def steps_catching(self, positives: Array) -> Array:
+        """The first step that catches each number of positives."""
+        wanted = positives * (1 - 1e-12)
+        found = self._first_step_where(lambda counts: counts.tp >= wanted, wanted.shape)
+        return np.asarray(np.minimum(found, self.last_step))
+
+    def _first_step_where(self, holds: Callable[[Counts], Any], shape: tuple[int, ...]) -> Any:
+        """Many binary searches at once. One past the last step where it never holds."""
+        low, high = np.zeros(shape, np.intp), np.full(shape, self.last_step + 1)
+        while (searching := low < high).any():
+            middle = np.minimum((low + high) // 2, self.last_step)
+            found = holds(self.counts(middle))
+            low, high = np.where(searching & ~found, middle + 1, low), np.where(found, middle, high)
+        return low
 
     def cut(self, step: int) -> Cut:
         return self._cut(int(step), self.threshold_of(step))
@@ -185,7 +211,7 @@ class Tally:
         if step == 0:
             return None
         flagged = self.thresholds[step - 1]
-        passed = self.thresholds[step] if step < self.last_step else flagged.dtype.type("nan")
+        passed = self._first_passed(step) if step < self.last_step else flagged.dtype.type("nan")
         if self.lower:
             return 0.0 - shortest_threshold(-flagged, -passed)
         return shortest_threshold(flagged, passed)

@@ -7,9 +7,10 @@ import numpy as np
 from cutline.analysis.advice import Outcome
 from cutline.analysis.cut import Cut
 from cutline.analysis.metrics import METRICS
-from cutline.cli.inputs import study_of
+from cutline.cli.inputs import paths_of, study_of
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.reading.scored import Scored
+from cutline.saving import save
 from cutline.study import Study
 from cutline.views import answers, notes, numerals, phrases, reasons, tables
 from cutline.views.view import View
@@ -29,6 +30,11 @@ def at(options: Namespace) -> Answer:
 def best(options: Namespace) -> Answer:
     study = study_of(options)
     in_use = View(in_use=options.in_use).cut_in_use(study)
+    if options.save:
+        from cutline.decision import Decision  # only this option needs it
+
+        view = View(in_use=options.in_use).showing(study.advice.outcome)
+        save(Decision.of(study, view).to_bytes(), options.save, paths_of(options))
     return Answer(lambda: answers.best_answer(study, in_use), lambda: _best_text(study, in_use))
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import cutline
 from cutline.cli import inputs
 from cutline.errors import InputError
-from cutline.opening import OPENING, Opening
-from cutline.views.view import View
+from cutline.opening import OPENING
 
 
 def app_file() -> Path:
@@ -20,13 +19,7 @@ def app_file() -> Path:
 
 def run(options: Namespace) -> None:
     if options.file is not None:
-        opening = Opening(
-            inputs.table_of(options),
-            inputs.layout_of(options, inputs.only_score(options)),
-            inputs.settings_of(options),
-            View(options.threshold, in_use=options.in_use),
-            inputs.test_table_of(options),
-        )
+        opening = inputs.opening_of(options)
         opening.check()
         OPENING.append(opening)
 

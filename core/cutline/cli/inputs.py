@@ -2,16 +2,20 @@
 
 from argparse import Namespace
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from cutline.errors import InputError
+from cutline.opening import Opening
 from cutline.reading.files import open_table
 from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
-from cutline.reading.scored import read_scored
+from cutline.reading.source import is_too_large, read_file
 from cutline.reading.table import Table
 from cutline.settings import Settings
 from cutline.study import Study
+from cutline.views.view import View
+
+Options = TypeVar("Options", Layout, Settings, View)
 
 
 def table_of(options: Namespace) -> Table:
@@ -19,13 +23,16 @@ def table_of(options: Namespace) -> Table:
     return open_table(options.file, **{name: getattr(options, name) for name in how})
 
 
-def layout_of(options: Namespace, score: str | None = None) -> Layout:
-    return replace(Layout(**_given(options, Layout)), score=score)
+def paths_of(options: Namespace) -> list[str | None]:
+    """Every file that the command reads."""
+    return [
+        vars(options).get(name)
+        for name in ("file", "truth_file", "test_file", "decision", "prices")
+    ]
 
 
-def settings_of(options: Namespace) -> Settings:
-    settings = Settings(**_given(options, Settings))
-    return replace(settings, require=tuple(settings.require))
+def layout_of(options: Namespace, score: str | None = None, saved: Layout | None = None) -> Layout:
+    return _over(saved or Layout(), vars(options) | {"score": score})
 
 
 def only_score(options: Namespace) -> str | None:
@@ -34,16 +41,57 @@ def only_score(options: Namespace) -> str | None:
     return options.score[0] if options.score else None
 
 
-def study_of(options: Namespace) -> Study:
-    scored = read_scored(table_of(options), layout_of(options, only_score(options)))
-    second = test_table_of(options)
-    return Study(scored, settings_of(options), read_alike(second, scored.layout))
+def study_of(options: Namespace, score: str | None = None) -> Study:
+    table, lake = _table_and_lake(options)
+    scored = Opening(table, layout_of(options, score or only_score(options)), lake=lake).read()
+    second = read_alike(_test_table(options), scored.layout)
+    study = Study(scored, _over(Settings(), vars(options)), second)
+    return _over(View(), vars(options)).checked(study, choosing="maximize" in options)
 
 
-def test_table_of(options: Namespace) -> Table | None:
+def opening_of(options: Namespace) -> Opening:
+    """Two classes or many. The options go over what a decision file says."""
+    layout, settings, view = Layout(), Settings(), View()
+    if options.decision:
+        from cutline.decision import Decision  # only this option needs it
+
+        saved = Decision.load(read_file(options.decision))
+        layout, settings, view = saved.columns, saved.settings, saved.view
+    several = tuple(options.score) if len(options.score) > 1 else ()
+    table, lake = _table_and_lake(options)
+    return Opening(
+        table,
+        layout_of(options, None if several else only_score(options), layout),
+        _over(settings, vars(options)),
+        _over(view, vars(options)),
+        _test_table(options),
+        class_scores=several,
+        lake=lake,
+    )
+
+
+def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
+    """Many files, or one that is too large for memory, are counted where they lie."""
+    if options.engine == "memory" or not (options.engine or is_too_large(options.file)):
+        return table_of(options), None
+    if options.truth_file:
+        raise InputError("Joining a truth file needs the rows in memory. Join the two first.")
+    from cutline.lake.frames import head_of, open_files  # only large data needs its libraries
+
+    frame = open_files(options.file)
+    return head_of(frame, options.file), frame
+
+
+def _test_table(options: Namespace) -> Table | None:
     path = vars(options).get("test_file")
     return open_table(path, decimal=options.decimal) if path else None
 
 
-def _given(options: Namespace, kind: Any) -> dict[str, Any]:
-    return {f.name: getattr(options, f.name) for f in fields(kind) if hasattr(options, f.name)}
+def _over(base: Options, options: dict[str, Any]) -> Options:
+    """`base`, with each option that was given in place of the field of its name."""
+    given: dict[str, Any] = {}
+    for field in fields(base):
+        value = options.get(field.name)
+        if value is not None and value is not False and value != []:
+            given[field.name] = tuple(value) if isinstance(value, list) else value
+    return replace(base, **given)

@@ -19,6 +19,7 @@ _HOW_TO_SETTLE = {
     "on": "Name an id column that both files have with --on.",
     "decimal": "Give --decimal , or --decimal . to say which is the decimal mark.",
     "score_is": "Give --score-is positive or --score-is confidence.",
+    "date_order": "Give --date-order day-first or --date-order month-first.",
     "price": "A price is a number or the name of a column.",
 }
 
@@ -36,7 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(printable(f"cutline: {error}{_hint(error)}", sys.stderr), file=sys.stderr)
         return 1 if isinstance(error, UnmetRequirement) else 2
     print(printable(text, sys.stdout))
-    return answer.status
+    if answer.failure:
+        print(printable(f"cutline: {answer.failure}", sys.stderr), file=sys.stderr)
+    return 1 if answer.failure else 0
 
 
 def _hint(error: CutlineError) -> str:

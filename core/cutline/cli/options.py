@@ -36,17 +36,98 @@ def parser() -> argparse.ArgumentParser:
             add_group(added)
         return added
 
-    opening = command("open", "dashboard:run", "open the dashboard", _reading, _prices, _goal)
+    opening = command(
+        "open",
+        "dashboard:run",
+        "open the dashboard",
+        _reading,
+        _prices,
+        _goal,
+        _threshold,
+        _in_use,
+        _dates,
+        _saved,
+    )
     opening.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
     opening.add_argument("--port", type=int, help="default: 8501, or the next that is free")
     opening.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     opening.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    _cuts(opening)
 
     usual = (_file, _reading, _prices)
-    command("at", "cuts:at", "the matrix, metrics and cost at one cut", *usual, _cuts)
-    command("best", "cuts:best", "the best cut, and how sure it is", *usual, _goal, _in_use)
+    command("at", "cuts:at", "the matrix, metrics and cost at one cut", *usual, _threshold, _in_use)
+    best = command("best", "cuts:best", "the best cut, and how sure it is", *usual, _goal, _in_use)
+    best.add_argument("--save", metavar="DECISION.json", help="record the decision")
+    command("matrix", "classes:matrix", "the K x K matrix", _file, _reading, _classes, _matrix_only)
+
+    comparing = command("compare", "checks:compare", "models side by side", *usual, _goal, _dates)
+    comparing.add_argument("--threshold", metavar="T", help="the first model's cut")
+    comparing.add_argument(
+        "--match",
+        choices=["flagged", "recall", "best"],
+        help="equal rows flagged (default with --threshold), equal recall, or each one's best cut",
+    )
+    command(
+        "segments",
+        "checks:segments",
+        "one cut across groups or periods",
+        *usual,
+        _threshold,
+        _segments,
+        _dates,
+    )
+    command("calibration", "checks:calibration", "are the scores true chances?", *usual, _threshold)
+
+    reporting = (*usual, _goal, _threshold, _in_use, _dates, _classes, _saved, _output)
+    command("report", "reports:report", "the live board as one HTML file", *reporting)
+    checking = command(
+        "check", "decisions:check", "hold new data to a decision", _decision, _file, _reading
+    )
+    checking.add_argument("--as-is", action="store_true", help="without the decision's restating")
+    command(
+        "apply", "decisions:apply", "label rows by a decision", _decision, _file, _reading, _output
+    )
+    rule = command("rule", "decisions:rule", "a decision as code to paste", _decision)
+    rule.add_argument("language", choices=["sql", "python", "scikit-learn"])
+    rule.add_argument("--json", action="store_true", help="print every form as one JSON object")
     return top
+
+
+def _decision(command: argparse.ArgumentParser) -> None:
+    command.add_argument("decision", metavar="DECISION.json")
+
+
+def _saved(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--decision", metavar="DECISION.json", help="start from a saved decision")
+
+
+def _output(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-o", "--output", metavar="OUT", required=True, help="the file to write")
+
+
+def _segments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--by", metavar="COL", help="default: scan every suitable column")
+    add("--period", choices=["day", "week", "month"], help="for a column of dates")
+    add("--bands", metavar="N", type=int, help="for a column of numbers; 0 takes each value")
+
+
+def _dates(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--date-order", choices=["day-first", "month-first"], help="of 01/02/2026")
+
+
+def _classes(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("classes", "Give --score once for each class.").add_argument
+    add("--merge", metavar="A+B", action="append", default=[], help="count these classes as one")
+    add("--prices", metavar="FILE", help="a square table of prices, rows the truth")
+
+
+def _matrix_only(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--threshold", metavar="T", help="abstain where the confidence is lower")
+    add("--currency", metavar="SIGN", help="shown with every cost")
+    add("--counts", action="store_true", help="FILE is the matrix itself")
+    add("--truth-axis", choices=["rows", "columns"], default="rows", help="with --counts")
+    add("--class-sizes", metavar="'N N'", help="with --counts: check it against the real sizes")
 
 
 def _file(command: argparse.ArgumentParser) -> None:
@@ -54,9 +135,8 @@ def _file(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def _cuts(command: argparse.ArgumentParser) -> None:
+def _threshold(command: argparse.ArgumentParser) -> None:
     command.add_argument("--threshold", metavar="T", help='a number, or "none" to flag nothing')
-    _in_use(command)
 
 
 def _in_use(command: argparse.ArgumentParser) -> None:
@@ -81,6 +161,7 @@ def _reading(command: argparse.ArgumentParser) -> None:
     add("--negatives", metavar="COL", help="counts of negatives, in a file grouped by score")
     add("--truth-file", metavar="FILE", help="take the truth from a second file")
     add("--on", metavar="COL", help="the id to join the two files on (default: row by row)")
+    add("--engine", choices=["memory", "duckdb"], help="default: duckdb for many or huge files")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--truth-sheet", metavar="NAME", help="the sheet of the truth file")
     add("--header-line", metavar="N", type=int, help="the line of the header; 0 for none")
@@ -94,7 +175,7 @@ def _prices(command: argparse.ArgumentParser) -> None:
     add("--fn-cost", metavar="X", help="of a miss (default: 1)")
     add("--tp-cost", metavar="X", help="of a catch (default: 0)")
     add("--tn-cost", metavar="X", help="of a right pass (default: 0)")
-    add("--currency", metavar="SIGN", default="", help="shown with every cost")
+    add("--currency", metavar="SIGN", help="shown with every cost")
     add("--prevalence", metavar="P", type=float, help="restate for this share of positives")
     add("--volume", metavar="N", type=float, help="restate for this many rows")
     add("--rank-by-loss", action="store_true", help="cut score x the price of a miss")

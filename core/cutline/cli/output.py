@@ -8,11 +8,11 @@ from typing import Any, TextIO
 
 @dataclass(frozen=True)
 class Answer:
-    """Only the form that is asked for is worked out."""
+    """Only the form that is asked for is worked out. A `failure` makes the exit status 1."""
 
     json: Callable[[], dict[str, Any]]
     text: Callable[[], str]
-    status: int = 0
+    failure: str = ""
 
 
 def printable(text: str, stream: TextIO) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,10 +30,10 @@ def tidy_label(label: str) -> str:
     return str(int(whole[1])) if whole else text
 
 
-def label_key(label: str) -> str | None:
+def label_key(label: str, missing: Sequence[str] = spelling.MISSING) -> str | None:
     """The same for every spelling of one label, and None for a missing one."""
     key = unicodedata.normalize("NFKC", tidy_label(label)).casefold()
-    return None if key in spelling.MISSING else key
+    return None if key in missing else key
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,33 +56,48 @@ class Classes:
         for rank, code in enumerate(ranked):
             size = self.sizes[code]
             part = f"{size:,} row{'s' * (size != 1)}"
-            if len(ranked) > 2 and rank < 12 and (rank > 1 or size == self.sizes[ranked[2]]):
+            if (
+                len(self.codes)
+                and len(ranked) > 2
+                and rank < 12
+                and (rank > 1 or size == self.sizes[ranked[2]])
+            ):
                 part += f", first on {self.column.place(int((self.codes == code).argmax()))}"
             parts.append(f"{quoted(self.names[code])} ({part})")
         return listed(parts)
 
 
-def read_classes(column: Column) -> Classes:
+def read_classes(
+    column: Column,
+    limit: int = limits.CLASSES,
+    missing: Sequence[str] = spelling.MISSING,
+    rows: pl.Series | None = None,
+) -> Classes:
+    """With `rows`, each value stands for that many rows, and `codes` is left empty."""
     values = column.values
     if values.dtype.is_nested() or values.dtype == pl.Binary:
         raise InputError(f"Column {quoted(column.name)} holds {values.dtype} values, not labels.")
     if values.dtype.is_float():
         values = values.fill_nan(None)
-    most = limits.CLASSES * _SPELLINGS_A_CLASS
-    _check_count(column, values.head(2 * most).n_unique(), most)
-    found = values.alias("value").drop_nulls().value_counts()
-    _check_count(column, len(found), most)
+    most = limit * _SPELLINGS_A_CLASS
+    _check_count(column, values.head(2 * most).n_unique(), most, limit)
+    if rows is None:
+        found = values.alias("value").drop_nulls().value_counts()
+    else:
+        found, values = pl.DataFrame({"value": values, "count": rows}).drop_nulls(), values.clear()
+    _check_count(column, len(found), most, limit)
     spelled = found["value"].cast(pl.String).to_list()
 
     uses: dict[str | None, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for label, count in zip(spelled, found["count"], strict=True):
-        uses[label_key(label)][tidy_label(label)] += count
+    key_of = [label_key(label, missing) for label in spelled]
+    for key, label, count in zip(key_of, spelled, found["count"], strict=True):
+        uses[key][tidy_label(label)] += count
     uses.pop(None, None)
-    _check_count(column, len(uses), limits.CLASSES)
+    _check_count(column, len(uses), limit, limit)
     name_of = {key: max(sorted(ways), key=ways.__getitem__) for key, ways in uses.items()}
     keys = sorted(name_of, key=lambda key: natural_order(name_of[key]))
     code_of = {key: code for code, key in enumerate(keys)}
-    codes = [code_of.get(label_key(label), NO_CLASS) for label in spelled]
+    codes = [code_of.get(key, NO_CLASS) for key in key_of]
     return Classes(
         column,
         tuple(name_of[key] for key in keys),
@@ -94,9 +110,9 @@ def read_classes(column: Column) -> Classes:
     )
 
 
-def _check_count(column: Column, count: int, most: int) -> None:
+def _check_count(column: Column, count: int, most: int, limit: int) -> None:
     if count > most:
         raise InputError(
-            f"Column {quoted(column.name)} has more than {limits.CLASSES:,} different values, "
-            "which is the limit for classes. Is it the right column?"
+            f"Column {quoted(column.name)} has more than {limit:,} different values, "
+            "which is the limit. Is it the right column?"
         )

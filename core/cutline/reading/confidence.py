@@ -10,6 +10,7 @@ from cutline.reading.layout import ScoreMeaning
 from cutline.reading.numbers import refuse_where
 from cutline.reading.positive import Sides
 from cutline.reading.recognising import Columns
+from cutline.reading.table import Column
 
 
 def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Array, ScoreMeaning]:
@@ -24,32 +25,44 @@ def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Arra
             f"Column {quoted(sides.score.name)} is the confidence in the predicted label. With "
             "more than two classes, that does not give the score of any one of them."
         )
-    certain = _certainty(scores)
-    refuse_where(sides.score, (scores < 0) | (scores > certain), "is not a confidence.")
-    said_positive, said_negative = _answers(columns, sides)
+    said = _answers(columns, sides)
+    return turned(sides.score, scores, certainty(scores), *said), meaning
+
+
+def turned(
+    column: Column, scores: Array, certain: int, said_positive: Flags, said_negative: Flags
+) -> Array:
+    """The confidence in each row's own answer, as the chance of the positive class."""
+    refuse_where(column, (scores < 0) | (scores > certain), "is not a confidence.")
     # 1 - 0.7168 is not the float 0.2832, and a typed threshold must find it.
     digits = np.finfo(scores.dtype).precision - 3
     opposite = certain - scores
     opposite = np.where(scores.round(digits) == scores, opposite.round(digits), opposite)
-    turned = np.where(said_positive, scores, opposite)
-    turned[~(said_positive | said_negative)] = np.nan
-    return turned, meaning
+    chances = np.where(said_positive, scores, opposite)
+    chances[~(said_positive | said_negative)] = np.nan
+    return chances
 
 
-def _certainty(scores: Array) -> int:
+def certainty(scores: Array) -> int:
     return 100 if np.fmax.reduce(scores) > 1 else 1
 
 
 def _answers(columns: Columns, sides: Sides) -> tuple[Flags, Flags]:
     assert columns.predicted
-    said = read_classes(columns.predicted)
-    if len(columns.classes.names) <= 2:
-        known = [NO_CLASS, said.find(sides.positive), said.find(sides.negative)]
+    negative = sides.negative if len(columns.classes.names) <= 2 else None
+    return answers_in(columns.predicted, sides.positive, negative)
+
+
+def answers_in(column: Column, positive: str, negative: str | None) -> tuple[Flags, Flags]:
+    """The rows called positive, and the others. With `negative`, a third label is refused."""
+    said = read_classes(column)
+    if negative is not None:
+        known = [NO_CLASS, said.find(positive), said.find(negative)]
         strange = ~np.isin(said.codes, [code for code in known if code is not None])
-        refuse_where(said.column, strange, "is not one of the classes of the truth.")
-    code = said.find(sides.positive)
-    positive = np.zeros(len(said.codes), bool) if code is None else said.codes == code
-    return positive, ~positive & (said.codes != NO_CLASS)
+        refuse_where(column, strange, "is not one of the classes of the truth.")
+    code = said.find(positive)
+    called = np.zeros(len(said.codes), bool) if code is None else said.codes == code
+    return called, ~called & (said.codes != NO_CLASS)
 
 
 def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
@@ -57,7 +70,7 @@ def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
     if columns.grouped or columns.class_named_by(score) is not None:
         return "positive"
     lowest, highest = np.fmin.reduce(scores), np.fmax.reduce(scores)
-    certain, classes = _certainty(scores), max(len(columns.classes.names), 2)
+    certain, classes = certainty(scores), max(len(columns.classes.names), 2)
     named_so = score.key in names.CONFIDENCE
     # The confidence in the likeliest of K classes is never below 1/K.
     if not certain / classes <= lowest <= highest <= certain:

@@ -42,7 +42,4 @@ def read(file: Path, **settings: Any) -> Scored:
     Each is needed only where the file leaves doubt.
     """
     layout = {name: settings.pop(name) for name in vars(Layout()) if name in settings}
-    for name in ("truth", "score", "predicted", "weight", "positive"):
-        if layout.get(name) is not None:
-            layout[name] = str(layout[name])
-    return read_scored(open_table(file, **settings), Layout(**layout))
+    return read_scored(open_table(file, **settings), Layout.from_python(layout))

@@ -19,6 +19,17 @@ def read_table(source: Source) -> Table:
         from cutline.reading.workbook import read_workbook  # only workbooks need its library
 
         return read_workbook(source, data)
+    text = _decoded(source, data)
+    if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
+        return read_json(source, text)
+    return read_delimited(source, text)
+
+
+def read_text(source: Source) -> str:
+    return _decoded(source, unpacked(source))
+
+
+def _decoded(source: Source, data: bytes) -> str:
     decoded = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()
@@ -27,10 +38,7 @@ def read_table(source: Source) -> Table:
             f"{source.name} is in no format that Cutline reads. "
             "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
         )
-    text = _bare(text)
-    if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
-        return read_json(source, text)
-    return read_delimited(source, text)
+    return _bare(text)
 
 
 def _bare(text: str) -> str:

@@ -1,7 +1,7 @@
 """Which column plays which part."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, cast
 
 from cutline.analysis.tally import WeightKind
 
@@ -29,3 +29,12 @@ class Layout:
     rest: bool = False
     score_is: ScoreMeaning | None = None
     weight_kind: WeightKind | None = None
+
+    @classmethod
+    def from_python(cls, arguments: dict[str, Any]) -> "Layout":
+        """Where a column or a label may be a number."""
+        plain = {
+            name: str(v) if isinstance(v, int) and name not in ("lower", "rest") else v
+            for name, v in arguments.items()
+        }
+        return cls(**cast(dict[str, Any], plain))

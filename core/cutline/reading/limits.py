@@ -1,12 +1,13 @@
 """How much Cutline reads. Each limit is checked before the memory is spent."""
 
+from cutline.analysis.encoding import MOST_CLASSES
 from cutline.errors import InputError, quoted
 
 BYTES = 2**30
 ROWS = 50_000_000
 COLUMNS = 10_000
 CELLS = 200_000_000
-CLASSES = 1_000
+CLASSES = MOST_CLASSES
 LINE_BYTES = 2**22
 
 

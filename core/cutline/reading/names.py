@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import takewhile
 
 
 def words(name: str) -> tuple[str, ...]:
@@ -10,7 +12,7 @@ def words(name: str) -> tuple[str, ...]:
     (('y', 'true'), ('pred', 'class', '1'))
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
-    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+    return tuple(re.findall(r"[^\W\d_]+|(?<![^\W_])-\d+|\d+|[+-]$", spaced.strip().casefold()))
 
 
 def key(name: str) -> str:
@@ -54,6 +56,8 @@ NEVER_SCORE_WORDS = _keys(
 SPLIT = _keys("split set subset partition dataset")
 TEST_ROWS = _keys("test testing holdout final final_test")
 TRAINING_ROWS = _keys("train training")
+DATE_WORDS = _keys("date time timestamp day created when at ts")
+CODE_WORDS = ID_WORDS | _keys("code segment group site store shop region zip postcode cluster")
 NEVER_TRUTH_WORDS = (
     NEVER_SCORE_WORDS | SPLIT | SCORE_WORDS | _keys("sex gender country region site predicted")
 )
@@ -61,13 +65,19 @@ NEVER_TRUTH_WORDS = (
 KNOWN = SURE_TRUTH | LIKELY_TRUTH | PREDICTED | SCORE | SURE_WEIGHT | ID_WORDS | POSITIVES
 
 
-def names_class(name: str, label: str) -> bool:
-    """Whether a column is called after a class, like `.pred_good`, `p1` or `fraud_score`."""
-    own, wanted = words(name), words(label)
-    if not wanted or label.startswith("-") != bool(re.search(r"(^|[\W_])-\d", name)):
-        return False
-    return any(
-        own[at : at + len(wanted)] == wanted
-        and FILLER_WORDS.issuperset(own[:at] + own[at + len(wanted) :])
-        for at in range(len(own))
-    )
+class ClassNames:
+    """Finds the class that a column is called after, as in `.pred_good`, `p1` or `fraud_score`."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._labels: dict[tuple[str, ...], str | None] = {}
+        for label in labels:  # two labels with the same words match nothing
+            self._labels[words(label)] = None if words(label) in self._labels else label
+
+    def find(self, name: str) -> str | None:
+        own = words(name)
+        lead, trail = (len(list(takewhile(FILLER_WORDS.__contains__, w))) for w in (own, own[::-1]))
+        middles = (own[a : len(own) - b] for a in range(lead + 1) for b in range(trail + 1))
+        named = (
+            self._labels.get(middle) for middle in sorted(middles, key=len, reverse=True) if middle
+        )
+        return next(filter(None, named), None)

@@ -24,6 +24,7 @@ def split_column(table: Table) -> str | None:
 
 def split(scored: Scored, name: str, test_label: str | None = None) -> tuple[Scored, Scored]:
     """Rows that a model was trained on flatter it, so they are used only if there are no others."""
+    scored.need_rows("A split column")
     parts = read_classes(scored.table.column(name, "split"))
     keys = [names.key(part) for part in parts.names]
     if test_label is None:

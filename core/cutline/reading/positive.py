@@ -84,6 +84,8 @@ def _given_class(columns: Columns) -> str | None:
 def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
     """The class that the scores point to, or with a score for each class, the rarest."""
     classes = columns.classes
+    if not len(classes.codes):  # only the sizes of the classes are known
+        return classes.names[int(np.argmin(classes.sizes))]
     if len(named) > 1 and all(named.values()):
         return min(map(str, named.values()), key=lambda n: classes.sizes[classes.names.index(n)])
     scores = read_numbers(columns.given("score") or columns.only_score(), "score")

@@ -1,13 +1,14 @@
 """Find the truth, the predicted label, the weight and the score, by name and by content."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from cutline.errors import Doubt, quoted
 from cutline.reading import names
 from cutline.reading.classes import Classes, read_classes
 from cutline.reading.kinds import Kind
-from cutline.reading.layout import Layout
+from cutline.reading.layout import UNUSED, Layout
 from cutline.reading.table import Column, Table, column_names
 
 _ROLES = ("truth", "score", "predicted", "weight", "positives", "negatives")
@@ -72,12 +73,20 @@ class Columns:
             free,
             lambda k: k.column.key in names.SURE_TRUTH and not _is_measurement(k),
             lambda k: k.column.key in names.LIKELY_TRUTH and not _is_measurement(k),
+            self._has_a_column_for_each_label,
             lambda k: len(k.labels) == 2 and _could_be_truth(k),
             lambda k: len(k.labels) > 1 and not k.is_numeric and _could_be_truth(k),
         )
         if len(found) == 1 and (rival := self._real_target_beside(found[0], free)):
             found.append(rival)
         return self._only(found, "truth", "what really happened")
+
+    def _has_a_column_for_each_label(self, kind: Kind) -> bool:
+        if len(kind.labels) < 3 or not _could_be_truth(kind):
+            return False
+        classes = names.ClassNames(kind.labels)
+        headers = (c.header for c in self.table.columns if not self._is_numbered)
+        return kind.labels <= set(map(classes.find, headers))
 
     def _real_target_beside(self, label: Column, free: list[Kind]) -> Column | None:
         """Older PyCaret adds "Label" and "Score" to the data, and that label is its prediction."""
@@ -99,7 +108,10 @@ class Columns:
         labels = self.kind(self.truth).labels
         found = _first_that_any_pass(
             [k for k in self._free(self._score_side, self.truth) if not k.has_fractions],
-            lambda k: k.column.key in names.PREDICTED and not (k.is_numeric and k.labels - labels),
+            lambda k: (
+                k.column.key in names.PREDICTED
+                and (len(labels) > 2 or not (k.is_numeric and k.labels - labels))
+            ),
             lambda k: k.column.key == "label" and bool(k.labels) and k.labels <= labels,
         )
         return found[0] if len(found) == 1 else None
@@ -130,11 +142,9 @@ class Columns:
     @cached_property
     def score_candidates(self) -> list[Column]:
         """The columns that look most like scores."""
-        taken = self.grouped or (self.truth, self.predicted, self.weight)
-        free = self._free(self._score_side, *taken)
+        free = self.unused
         if len(free) == 1 and self.table.truth_columns and not free[0].could_be_id:
             return [free[0].column]
-        free = [kind for kind in free if not kind.is_named_as_id]
         return _first_that_any_pass(
             free,
             lambda k: k.is_numeric and self.class_named_by(k.column) is not None,
@@ -146,30 +156,48 @@ class Columns:
             ),
         )
 
+    def completed(self, layout: Layout) -> Layout:
+        """With the truth, the predicted label and the weight written in."""
+        weight, kind = self.weight, layout.weight_kind
+        if weight and not kind:
+            # Sampling weights give the wider intervals, so only a clear name makes them repeats.
+            kind = "repeats" if weight.key in names.REPEATS else "sampling"
+        return replace(
+            layout,
+            truth=self.truth.name,
+            predicted=self.predicted.name if self.predicted else UNUSED,
+            weight=weight.name if weight else UNUSED,
+            weight_kind=kind,
+        )
+
     def only_score(self) -> Column:
         return self._only(self.score_candidates, "score", "the model's score")
 
     def class_named_by(self, column: Column) -> str | None:
         """The class whose score this column says that it holds."""
-        if self.grouped or self._goes_by_number(column):
-            return None
-        named = [name for name in self.classes.names if names.names_class(column.header, name)]
-        if not named:
-            return None
-        label = max(named, key=len)
-        if not label.lstrip("-").isdigit() or self.kind(column).words & names.PROBABILITY_WORDS:
-            return label
-        # "score_1" may be the first model's: a number names a class only beside its sibling.
-        siblings = (
-            names.names_class(other.header, name)
-            for other in self.table.columns
-            for name in self.classes.names[:3]
-            if name != label and other is not self.truth
-        )
-        return label if any(siblings) else None
+        label = None if self.grouped else self._named_classes.get(column)
+        is_number = label is not None and label.lstrip("-").isdigit()
+        # "score_1" may be the first model's: a number names a class only beside a sibling.
+        if is_number and not self.kind(column).words & names.PROBABILITY_WORDS:
+            return label if any(other != label for other in self._named_classes.values()) else None
+        return label
 
-    def _goes_by_number(self, column: Column) -> bool:
-        return column.header.isdigit() and self.truth.header.isdigit()
+    @cached_property
+    def _named_classes(self) -> dict[Column, str]:
+        classes = names.ClassNames(self.classes.names)
+        named = (c for c in self.table.columns if c is not self.truth and not self._is_numbered)
+        return {column: label for column in named if (label := classes.find(column.header))}
+
+    @cached_property
+    def unused(self) -> list[Kind]:
+        """The columns that are neither truth, predicted label, weight nor id."""
+        taken = self.grouped or (self.truth, self.predicted, self.weight)
+        return [kind for kind in self._free(self._score_side, *taken) if not kind.is_named_as_id]
+
+    @cached_property
+    def _is_numbered(self) -> bool:
+        """With no header, a column called 1 is not the score of class 1."""
+        return all(column.header.isdigit() for column in self._score_side)
 
     def _is_named_as_score(self, kind: Kind) -> bool:
         by_name = kind.column.key in names.SCORE or bool(kind.words & names.SCORE_WORDS)

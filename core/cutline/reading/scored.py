@@ -1,48 +1,35 @@
-"""A table as truth, scores and weights, with an account of every row that was left out."""
+"""A table as two classes and a score."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar, cast
 
 import numpy as np
-import polars as pl
 
 from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.sweep import Sweep
-from cutline.analysis.tally import Amounts, WeightKind
-from cutline.errors import InputError, listed, quoted
-from cutline.reading import names
+from cutline.analysis.tally import Amounts
+from cutline.errors import InputError, quoted
 from cutline.reading.classes import NO_CLASS
 from cutline.reading.confidence import positive_scores
-from cutline.reading.layout import UNUSED, Layout
-from cutline.reading.numbers import read_numbers, refuse_where
+from cutline.reading.layout import Layout
+from cutline.reading.numbers import read_numbers
 from cutline.reading.positive import Sides, settle_sides
 from cutline.reading.recognising import Columns
 from cutline.reading.table import Column, Table
+from cutline.reading.used_rows import UsedRows, account, read_weights
+from cutline.settings import Settings
 
-Derived = TypeVar("Derived")
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scored(UsedRows):
+    """`part` names a subset, and `times` the column that the scores were multiplied by."""
 
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """The rows in use. `table_rows` gives the place of each one in `table`.
-
-    `layout` is complete: read again with it, the table raises no doubt.
-    """
-
-    table: Table
-    layout: Layout
     sides: Sides
     is_positive: Flags
     scores: Array
-    weights: Array | None
-    table_rows: Array
-    left_out: Mapping[str, Array]
     part: str = ""
     times: str = ""
-    """The column that the scores were multiplied by, if any."""
-    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -66,11 +53,10 @@ class Scored:
         return round(self.sweep.total) if self.layout.positives else len(self.scores)
 
     @property
-    def rows_left_out(self) -> int:
-        return sum(map(len, self.left_out.values()))
-
-    @cached_property
     def sweep(self) -> Sweep:
+        return self.derived("sweep", self._sorted)
+
+    def _sorted(self) -> Sweep:
         sweep = Sweep(
             self.is_positive,
             self.scores,
@@ -81,14 +67,9 @@ class Scored:
         sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
         return sweep
 
-    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        """Something made from these rows, kept for as long as they are."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return cast(Derived, self._kept[key])
-
     def amounts(self, name: str, of_positives: bool | None = None) -> Amounts:
         """A column of prices. If it is for one class, the other needs no value there."""
+        self.need_rows("A price from a column")
         column = self.table.column(name, "price")
 
         def read() -> Amounts:
@@ -104,6 +85,10 @@ class Scored:
 
         return self.derived(("amounts", column, of_positives), read)
 
+    def refined(self, settings: Settings | None, thresholds: Sequence[float]) -> "Scored":
+        """Exact at these thresholds and at the best cut, which rows in memory always are."""
+        return self
+
     def subset(self, keep: Flags, part: str) -> "Scored":
         return replace(
             self,
@@ -114,81 +99,54 @@ class Scored:
             part=part,
         )
 
-    def left_out_rows(self, most: int) -> pl.DataFrame:
-        """The first rows that were left out, each with its place and its reason."""
-        found = sorted((int(r), why) for why, rows in self.left_out.items() for r in rows[:most])
-        rows, reasons = [row for row, _ in found[:most]], [why for _, why in found[:most]]
-        first, last = self.table.columns[0], self.table.columns[-1]
-        places = [(last if first.origin.places[r] is None else first).place(r) for r in rows]
-        return self.table.rows(rows, {"Where": places, "Why": reasons})
-
 
 def read_scored(table: Table, layout: Layout, propose: bool = False) -> Scored:
     columns = Columns(table, layout)
     sides = settle_sides(columns, propose)
     scores, meaning = positive_scores(columns, sides, read_numbers(sides.score, "score"))
-    gaps = {reason: rows.to_numpy() for reason, rows in table.unpaired.items()}
-    gaps["no score"] = np.isnan(scores)
     layout = replace(layout, score=sides.score.name, score_is=meaning)
-
-    weights: Array | None
     if columns.grouped:
-        positives, negatives = columns.grouped
-        weights = np.concatenate([_read_weights(positives), _read_weights(negatives)])
-        gaps["no count"] = np.logical_or(*np.isnan(weights).reshape(2, -1))
-        left_out, usable = _account(gaps)
-        kept = np.flatnonzero(np.tile(usable, 2) & (weights > 0))
-        is_positive, table_rows = kept < table.height, kept % table.height
-        weights = weights[kept]
-        layout = replace(
+        return _from_counts(table, layout, sides, scores, *columns.grouped)
+
+    classes = columns.classes
+    if sides.score in (columns.truth, columns.weight):
+        raise InputError(f"Column {quoted(sides.score.name)} cannot play two parts at once.")
+    weights = read_weights(columns.weight) if columns.weight else None
+    gaps = {"no score": np.isnan(scores), "no truth": classes.codes == NO_CLASS}
+    left_out, usable = account(table, gaps, weights)
+    kept = usable if left_out else slice(None)
+    code = classes.find(sides.positive)
+    return Scored(
+        table=table,
+        layout=replace(columns.completed(layout), positive=sides.positive),
+        sides=sides,
+        is_positive=classes.codes[kept] == (NO_CLASS if code is None else code),
+        scores=scores[kept],
+        weights=None if weights is None else weights[kept],
+        table_rows=np.flatnonzero(usable),
+        left_out=left_out,
+    )
+
+
+def _from_counts(
+    table: Table, layout: Layout, sides: Sides, scores: Array, positives: Column, negatives: Column
+) -> Scored:
+    """Each line of the file becomes two rows, one of each class, weighted by their counts."""
+    counts = np.array([read_weights(positives), read_weights(negatives)])
+    gaps = {"no score": np.isnan(scores), "no count": np.isnan(counts.sum(axis=0))}
+    left_out, usable = account(table, gaps)
+    side, table_rows = np.nonzero(usable & (counts > 0))
+    if not len(side):
+        raise InputError(f"Every count in {table.name} is 0.")
+    return Scored(
+        table=table,
+        layout=replace(
             layout, positives=positives.name, negatives=negatives.name, weight_kind="repeats"
-        )
-    else:
-        classes, weight = columns.classes, columns.weight
-        if sides.score in (columns.truth, weight):
-            raise InputError(f"Column {quoted(sides.score.name)} cannot play two parts at once.")
-        gaps["no truth"] = classes.codes == NO_CLASS
-        weights = _read_weights(weight) if weight else None
-        if weights is not None:
-            gaps |= {"no weight": np.isnan(weights), "a weight of 0": weights == 0}
-        left_out, usable = _account(gaps)
-        table_rows = np.flatnonzero(usable)
-        code = classes.find(sides.positive)
-        is_positive = classes.codes[usable] == (NO_CLASS if code is None else code)
-        weights = None if weights is None else weights[usable]
-        layout = replace(
-            layout,
-            truth=columns.truth.name,
-            predicted=columns.predicted.name if columns.predicted else UNUSED,
-            weight=weight.name if weight else UNUSED,
-            weight_kind=layout.weight_kind or (_weight_kind(weight) if weight else None),
-            positive=sides.positive,
-        )
-    if not len(table_rows):
-        reasons = listed(f"{len(rows):,} with {reason}" for reason, rows in left_out.items())
-        raise InputError(f"{table.name} has no row that can be used: {reasons or 'no counts'}.")
-    scores = scores[table_rows] if left_out or columns.grouped else scores
-    return Scored(table, layout, sides, is_positive, scores, weights, table_rows, left_out)
-
-
-def _read_weights(column: Column) -> Array:
-    weights = read_numbers(column, "weight").astype(np.float64)
-    refuse_where(column, weights < 0, "is negative, which a weight or a count cannot be.")
-    refuse_where(column, np.isinf(weights), "is infinite, which a weight or a count cannot be.")
-    return weights
-
-
-def _weight_kind(column: Column) -> WeightKind:
-    """Sampling weights give the wider intervals, so only a clear name makes them repeats."""
-    return "repeats" if column.key in names.REPEATS else "sampling"
-
-
-def _account(gaps: dict[str, Flags]) -> tuple[dict[str, Array], Flags]:
-    """Count each unusable row once, under its first reason."""
-    usable = np.ones_like(gaps["no score"])
-    left_out = {}
-    for reason, gap in gaps.items():
-        if len(rows := np.flatnonzero(gap & usable)):
-            left_out[reason] = rows
-            usable[rows] = False
-    return left_out, usable
+        ),
+        sides=sides,
+        is_positive=side == 0,
+        scores=scores[table_rows],
+        weights=counts[side, table_rows],
+        table_rows=table_rows,
+        left_out=left_out,
+    )

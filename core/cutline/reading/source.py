@@ -2,12 +2,16 @@
 
 import gzip
 import io
+import os
+import re
 import sys
 import zlib
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Protocol
+
+import polars as pl
 
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
@@ -42,6 +46,20 @@ def read_file(path: str | PathLike[str]) -> Source:
     except OSError as error:
         raise InputError(f"{quoted(path, 200)} cannot be read: {error.strerror}.") from error
     return Source(file.name, data)
+
+
+def is_too_large(path: str) -> bool:
+    """A folder, a pattern like `scores/*.parquet`, or a Parquet file past the limits."""
+    if not os.path.exists(path):  # noqa: PTH110 (Path would raise on a name that is too long)
+        return bool(re.search(r"[*?]", path))
+    file = Path(path)
+    if file.is_dir() or file.suffix.lower() != ".parquet":
+        return file.is_dir()
+    try:
+        rows = pl.scan_parquet(file, glob=False).select(pl.len()).collect().item()
+    except (OSError, pl.exceptions.PolarsError):
+        return False  # the reader will say what is wrong with it
+    return bool(rows > limits.ROWS or file.stat().st_size > limits.BYTES)
 
 
 def unpacked(source: Source) -> bytes:

@@ -62,6 +62,8 @@ def at_answer(
         "flag_everything": outcome.costs.total(tally.last_step),
     }
     answer |= {"roc_auc": tally.roc_auc, "average_precision": tally.average_precision}
+    if tally.area_bounds != (0, 0):
+        answer["roc_auc_bound"], answer["average_precision_bound"] = tally.area_bounds
     if tally.is_restated:
         answer["observed_matrix"] = tally.observed.cut(outcome.cut.step).by_cell()
     if in_use is not None:

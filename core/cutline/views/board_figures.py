@@ -14,6 +14,7 @@ from cutline.views.style import COLOURS, Figure
 
 _CURVE_MARGIN = (6, 14, 36, 48)
 _THINNEST_BAR = 0.06
+_LONGEST_NAME = 18
 
 
 def distributions(bins: Histogram, ticks: dict[float, str], above: str, below: str) -> Figure:
@@ -48,10 +49,13 @@ def grid(
     rows: Sequence[str], columns: Sequence[str], meanings: Sequence[Sequence[str]], said: str
 ) -> Figure:
     """Cells coloured by what they mean, with room for the totals."""
-    colours = [COLOURS[meaning] for row in meanings for meaning in row]
     cells = go.Heatmap(
-        z=np.arange(len(colours)).reshape(len(rows), -1).tolist(),
-        colorscale=[[at / (len(colours) - 1), colour] for at, colour in enumerate(colours)],
+        z=[[list(COLOURS).index(meaning) for meaning in row] for row in meanings],
+        colorscale=[
+            [at / (len(COLOURS) - 1), colour] for at, colour in enumerate(COLOURS.values())
+        ],
+        zmin=0,
+        zmax=len(COLOURS) - 1,
         showscale=False,
         xgap=3,
         ygap=3,
@@ -70,9 +74,23 @@ def grid(
     return style.figure(
         [cells],
         (40, 62, 22, 40),
-        xaxis=names(said, columns, 36 // len(columns)) | {"side": "top", "tickangle": 0},
+        xaxis=names(said, columns, max(36 // len(columns), 2)) | {"side": "top", "tickangle": 0},
         yaxis=names("Really", rows, 15) | {"range": [len(rows) - 0.5, -0.5], "tickangle": -90},
     )
+
+
+def many_class_grid(
+    rows: Sequence[str], columns: Sequence[str], meanings: Sequence[Sequence[str]]
+) -> Figure:
+    """The same grid, with room for many names."""
+    figure = grid(rows, columns, meanings, "Model said")
+    layout, longest = figure["layout"], min(max(map(len, rows)), _LONGEST_NAME)
+    slanted = sum(min(len(name), _LONGEST_NAME) + 2 for name in columns) > 64
+    for name, labels in (("xaxis", columns), ("yaxis", rows)):
+        layout[name]["ticktext"] = [style.plain(label, _LONGEST_NAME) for label in labels]
+    layout["xaxis"]["tickangle"], layout["yaxis"]["tickangle"] = -35 if slanted else 0, 0
+    layout["margin"] |= {"l": 30 + 7 * longest, "t": 40 + 4 * longest * slanted}
+    return figure
 
 
 def roc(counts: Counts) -> Figure:

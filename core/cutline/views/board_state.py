@@ -12,7 +12,7 @@ from cutline.study import Study
 from cutline.views import notes
 from cutline.views.board_table import Board
 from cutline.views.plain_json import plain_json
-from cutline.views.view import View
+from cutline.views.view import Scenario, View
 
 
 def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict[str, Any]:
@@ -39,6 +39,7 @@ def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict
         "scale": view.scale or board.usual_scale,
         "shares": view.shares,
         "notes": cautions,
+        "scenarios": [_scenario(board, study, each) for each in view.scenarios],
     }
     if advice and (review or settings.goal != CHEAPEST):
         state["recommended"] = board.stop(advice.cut)
@@ -54,3 +55,13 @@ def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict
             ends = board.positions_of(np.array([cut.step for cut in advice.as_good]))
             state["as_good"] = {scale: [sorted(at.tolist())] for scale, at in ends.items()}
     return plain_json(state)
+
+
+def _scenario(board: Board, study: Study, scenario: Scenario) -> dict[str, Any]:
+    outcome = scenario.outcome(study)
+    return {
+        "name": scenario.name,
+        "cut": board.stop(outcome.cut),
+        "review_cut": board.stop(outcome.review_cut),
+        "prices": {"fp": scenario.fp, "fn": scenario.fn},
+    }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.arrays import Array
-from cutline.analysis.counts import CELLS
+from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import threshold_text
 from cutline.analysis.goal import ROUNDING
@@ -24,6 +24,7 @@ from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
 
 HEADLINE_RATES = ("recall", "precision", "accuracy")
 _ROUND_SCORES = 1000
+DOTS = 1000
 
 
 def board_key(study: Study) -> tuple[Any, ...]:
@@ -62,6 +63,7 @@ class Board:
         counts, squares, units = tally.counts(steps), tally.squares(steps), self._costs.units(steps)
         exact = {"step": steps, "verdict": phrases.verdict_codes(counts), **counts.by_cell()}
         exact |= {f"{c}_units": units[c] for c in CELLS if self._costs.prices[c].column}
+        exact |= {f"{cell}_dots": size for cell, size in dots(counts).by_cell().items()}
         exact["flagged"] = METRICS["flagged"].of(counts)
         shown = {name: metric.of(counts) for name, metric in METRICS.items() if name not in exact}
         for name in HEADLINE_RATES:
@@ -150,6 +152,18 @@ class Board:
             **{name: b and trace(b.x, b, style.COLOURS["tp"]) for name, b in rates.items()},
             "cost": {name: trace(at, bands.cost, style.NEUTRAL) for name, at in along.items()},
         }
+
+
+def dots(counts: Counts) -> Counts:
+    """The matrix as a thousand dots. A class that is there at all gets at least one."""
+    positives, negatives = counts.tp + counts.fn, counts.fp + counts.tn
+    of_positives = np.clip(
+        np.rint(DOTS * positives / counts.sum()), positives > 0, DOTS - (negatives > 0)
+    )
+    of_negatives = DOTS - of_positives
+    tp = np.rint(of_positives * np.nan_to_num(METRICS["recall"].of(counts)))
+    fp = np.rint(of_negatives * np.nan_to_num(METRICS["false_alarm_rate"].of(counts)))
+    return Counts(tp, fp, of_positives - tp, of_negatives - fp).map(lambda size: size.astype(int))
 
 
 def _described(name: str) -> dict[str, Any]:

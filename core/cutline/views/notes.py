@@ -2,6 +2,7 @@
 
 from cutline.errors import listed
 from cutline.reading.scored import Scored
+from cutline.reading.used_rows import UsedRows
 from cutline.study import Study
 from cutline.views import numerals
 
@@ -11,7 +12,7 @@ def understood(data: Scored) -> str:
     truth = (
         f"counts in “{layout.positives}” and “{layout.negatives}”"
         if layout.positives
-        else f"truth in “{layout.truth}”"
+        else f"truth in “{layout.truth or 'y_true'}”"
     )
     way = "lower" if layout.lower else "higher"
     weighted = f", weighted by “{layout.weight}”" if layout.weight else ""
@@ -21,7 +22,7 @@ def understood(data: Scored) -> str:
     )
 
 
-def left_out(data: Scored) -> str:
+def left_out(data: UsedRows) -> str:
     if not data.left_out:
         return ""
     reasons = listed(f"{len(rows):,} with {why}" for why, rows in data.left_out.items())
@@ -58,6 +59,12 @@ def cautions(study: Study, data: Scored | None = None) -> list[str]:
         notes.append(
             f"The AUC is under 0.5: the scores point the other way. Perhaps a {other} score "
             f"means “{data.sides.positive}”, or the other class is the positive one."
+        )
+    if sweep.area_bounds != (0, 0):
+        auc, precision = sweep.area_bounds
+        notes.append(
+            f"Counted where the data lies: every count is exact, the AUC to within {auc:.1g} "
+            f"and average precision to within {precision:.1g}."
         )
     targets = []
     if settings.prevalence is not None:

@@ -35,6 +35,11 @@ TEMPLATES = {
         "Takes {reviews} {reviews|review|reviews} and raises {fp} false {fp|alarm|alarms}."
     ),
     "change": "{fp} {fp_way} false {fp|alarm|alarms}, {fn} {fn_way} {fn|miss|misses}",
+    "abstains": (
+        "Answers {flagged} of {total} ({coverage}) and is unsure of {unsure}. "
+        "Of its answers, {accuracy} are right."
+    ),
+    "dots": "Of every 1,000 rows: {tp} caught, {fn} missed, {fp} false {fp|alarm|alarms}.",
     "assumed": "No prices yet: both mistakes are assumed to cost the same.",
 }
 VERDICTS = (
@@ -131,3 +136,8 @@ def rule(data: Scored, outcome: Outcome) -> str:
         return f"Call it {data.sides.positive} when {condition(data, cut)}"
     acting = "Never act unseen" if cut.threshold is None else f"Act when {condition(data, cut)}"
     return f"{acting}; review the rest when {condition(data, review)}"
+
+
+def caption(data: Scored, outcome: Outcome) -> str:
+    """What every matrix and every saved chart must carry: its data and its threshold."""
+    return f"{data.name}: {rule(data, outcome)}"

@@ -34,3 +34,10 @@ def column(values: Array) -> list[float | None]:
     short = np.round(values, 7)
     short = np.where((short == 0) | (short == 1), values, short)
     return [value if math.isfinite(value) else None for value in short.tolist()]
+
+
+def nullable(values: Array) -> list[Any]:
+    """A whole array at once, with null for NaN."""
+    boxed = values.astype(object)
+    boxed[np.isnan(values)] = None
+    return list(boxed.tolist())

@@ -3,6 +3,7 @@
 import math
 
 from cutline.analysis.advice import Estimate, Outcome
+from cutline.analysis.calibration import Calibration
 from cutline.analysis.choosing import CHEAPEST
 from cutline.analysis.cut import Cut
 from cutline.analysis.goal import Requirement
@@ -152,24 +153,22 @@ def price_range(study: Study) -> str:
     found = study.advice.sensitivity
     if found is None:
         return ""
-    now = f"A miss now costs {_times(found.ratio)} times a false alarm, on average."
+    now = f"A miss now costs {times(found.ratio)} times a false alarm, on average."
     cheapest = "the cheapest" if study.settings.goal == CHEAPEST else "the cheapest allowed"
     close = f"within {TOLERANCE:.0%} of {cheapest}"
     if found.safe is None:
         return f"{now} At no ratio is this cut {close}."
     low, high = found.safe
     if math.isinf(high):
-        reach = f"any ratio from {_times(low)} up" if low else "any ratio"
+        reach = f"any ratio from {times(low)} up" if low else "any ratio"
     else:
         reach = (
-            f"ratios from {_times(low)} to {_times(high)}"
-            if low
-            else f"ratios up to {_times(high)}"
+            f"ratios from {times(low)} to {times(high)}" if low else f"ratios up to {times(high)}"
         )
     return f"{now} This cut stays {close} for {reach}."
 
 
-def _times(ratio: float) -> str:
+def times(ratio: float) -> str:
     return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
 
 
@@ -179,8 +178,11 @@ def loss_ranking(study: Study) -> str:
         return ""
     if found.saving.value <= 0:
         return f"Cutting {found.score_name}, the expected loss, would save nothing here."
+    caution = ""
+    if Calibration(study.costs.tally).misfit:
+        caution = " The scores are not true chances, so calibrating them first may save more."
     return (
         f"Cutting {found.score_name}, the expected loss, would save another "
         f"{roughly(study, found.saving.value)} (95% interval {span(study, found.saving)}) "
-        "under the same goal."
+        f"under the same goal.{caution}"
     )

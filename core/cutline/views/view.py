@@ -1,12 +1,31 @@
 """Where the user left the board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.analysis.advice import Outcome
 from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import parse_threshold
+from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.analysis.goal import Goal
 from cutline.analysis.guarantees import guarantees
+from cutline.errors import InputError
 from cutline.study import Study
+
+_SHARES = ("counts", "rows", "columns")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A named cut, with the prices of the two mistakes, or their factors if they are columns."""
+
+    name: str
+    threshold: str
+    fp: float
+    fn: float
+    review_threshold: str | None = None
+
+    def outcome(self, study: Study) -> Outcome:
+        priced = replace(study, settings=study.settings.with_factors(fp=self.fp, fn=self.fn))
+        return View(self.threshold, self.review_threshold or self.threshold).outcome(priced)
 
 
 @dataclass(frozen=True)
@@ -18,12 +37,35 @@ class View:
     in_use: str | None = None
     scale: str | None = None
     shares: str = "counts"
+    scenarios: tuple[Scenario, ...] = ()
 
-    def checked(self, study: Study) -> Study:
+    def showing(self, outcome: Outcome) -> "View":
+        review = threshold_text(outcome.review_cut.threshold) if outcome.review_cut else None
+        return replace(
+            self, threshold=threshold_text(outcome.cut.threshold), review_threshold=review
+        )
+
+    def or_recommended(self, study: Study) -> "View":
+        """With no threshold yet, the recommended one, if there is any goal or price to go by."""
+        settings = study.settings
+        if self.threshold is not None or (settings.prices_are_assumed and settings.goal == Goal()):
+            return self
+        return self.showing(study.advice.outcome)
+
+    def checked(self, study: Study, choosing: bool = True) -> Study:
         """The study, once its prices, its goal and these thresholds are known to be sound."""
         guarantees(study.settings.goal)
+        typed = [self.threshold, self.review_threshold, self.in_use]
+        typed += [each.threshold for each in self.scenarios]
+        thresholds = [t for each in typed if each and (t := parse_threshold(each)) is not None]
+        scored = study.scored.refined(study.settings if choosing else None, thresholds)
+        study = study if scored is study.scored else replace(study, scored=scored)
         self.outcome(study)
         self.cut_in_use(study)
+        for scenario in self.scenarios:
+            scenario.outcome(study)
+        if self.scale not in (None, "score", "rows") or self.shares not in _SHARES:
+            raise InputError("The slider's scale or the grid's shares are not among the choices.")
         _ = study.test and study.costs_of(study.test)
         return study
 

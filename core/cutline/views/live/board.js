@@ -6,6 +6,7 @@ import { box, setText } from "./dom.js";
 import { money, typedNumber } from "./format.js";
 import { Grid } from "./grid.js";
 import { cheapest, hasCents } from "./ledger.js";
+import { Meeting } from "./meeting.js";
 import { Rates } from "./rates.js";
 import { Rule } from "./rule.js";
 import { Slider } from "./slider.js";
@@ -46,7 +47,7 @@ export class Board {
     this.slider = new Slider(host.Plotly, this.stops, handles, table.classes, { move, release });
     this.grid = new Grid(host, table, withReview, {
       shares: (shares) => this.change({ shares }, { shares }),
-      open: host.send && ((cell) => host.send?.({ open: cell })),
+      open: state.opens_rows ? (cell) => host.send?.({ open: cell }) : undefined,
     });
     /** @type {ConstructorParameters<typeof Curve>[2][]} */
     const curves = [
@@ -66,12 +67,16 @@ export class Board {
     this.curves = curves.map((about) => new Curve(host, this.stops, about, picking));
     this.cost = new CostPanel(host, table, this.stops, {
       ...picking,
-      price: (cell, value, done) => this.setPrice(cell, value, done),
+      price: (cell, value, done) => this.setPrices({ [cell]: value }, done),
       goToBest: () => this.goToBest(),
     });
     this.rates = new Rates(table, withReview, (share) => this.grid.light(share));
     this.notes = box("cl-notes");
-    const panels = [this.grid, ...this.curves, this.cost].map((panel) => panel.element);
+    this.meeting = new Meeting(this);
+    this.rule.tools.append(...this.meeting.buttons);
+    const panels = [this.grid, ...this.curves, this.meeting.dots, this.cost].map(
+      (panel) => panel.element,
+    );
     this.element = box(
       "cl-board",
       this.notes,
@@ -79,6 +84,8 @@ export class Board {
       this.slider.element,
       box("cl-panels", ...panels),
       this.rates.element,
+      this.meeting.scenarios.element,
+      this.meeting.leave,
     );
     for (const [name, colour] of Object.entries(table.colours)) {
       this.element.style.setProperty(`--${name}`, colour);
@@ -117,6 +124,7 @@ export class Board {
     this.curves[0].settle(state.cut, state.bands?.roc);
     this.curves[1].settle(state.cut, state.bands?.precision_recall);
     this.cost.settle(state);
+    this.meeting.scenarios.show(state);
     setText(this.notes, state.notes.join(" "));
     this.show();
   }
@@ -131,7 +139,10 @@ export class Board {
     const rules = held.map(({ threshold }) =>
       threshold ? `${table.sign} ${threshold}` : "nothing flagged",
     );
-    this.grid.show(state, inMoney, `${table.name}, ${table.score} ${rules.join(", review ")}`);
+    const caption = `${table.name}, ${table.score} ${rules.join(", review ")}`;
+    this.element.dataset.caption = caption;
+    this.grid.show(state, inMoney, caption);
+    this.meeting.show(state);
     this.curves.forEach((curve) => curve.show(state));
     this.cost.show(state, inMoney);
     this.rates.show(state);
@@ -214,13 +225,13 @@ export class Board {
     this.release();
   }
 
-  /** @param {import("./types.js").Cell} cell @param {number} value @param {boolean} done */
-  setPrice(cell, value, done) {
+  /** @param {Partial<State["prices"]>} changed @param {boolean} done */
+  setPrices(changed, done) {
     const { prices: old, bands } = this.state;
-    if (value !== old[cell] || this.state.assumed) {
+    const prices = { ...old, ...changed };
+    if (prices.fp !== old.fp || prices.fn !== old.fn || this.state.assumed) {
       // What Python worked out for the old prices no longer holds.
       const stale = { as_good: undefined, recommended: undefined, recommended_review: undefined };
-      const prices = { ...old, [cell]: value };
       this.state = {
         ...this.state,
         ...stale,
@@ -241,6 +252,7 @@ export class Board {
 
   destroy() {
     clearTimeout(this.priceTimer);
+    this.meeting.listening.abort();
     this.slider.destroy();
     [this.grid, ...this.curves, this.cost].forEach((panel) => panel.plot.destroy());
     this.element.remove();

@@ -2,6 +2,7 @@
 // whatever moves in a drag lives in the layer.
 
 import { along, box, clamp } from "./dom.js";
+import { plotImage, saveButton } from "./snapshot.js";
 
 /** @typedef {import("./types.js").Figure} Figure */
 
@@ -18,7 +19,8 @@ export class Plot {
     this.config = { ...CONFIG, staticPlot: !interactive };
     this.canvas = box("cl-canvas");
     this.layer = box("cl-layer");
-    this.element = box("cl-plot", this.canvas, this.layer);
+    const save = saveButton((title, caption) => plotImage(this, title, caption));
+    this.element = box("cl-plot", this.canvas, this.layer, save);
     this.size = { width: 0, height: 0 };
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       this.size = { width: contentRect.width, height: contentRect.height };

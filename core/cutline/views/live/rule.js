@@ -47,13 +47,14 @@ export class Rule {
       ],
       actions.scale,
     );
+    this.tools = box("cl-tools", this.scale.element, this.pin);
     this.sentence = make("span", "", { "data-testid": "sentence" });
     this.verdict = span("cl-verdict");
     this.change = make("span", "", { "data-testid": "change" });
     this.error = make("span", "cl-error", { role: "alert" });
     this.element = box(
       "cl-top",
-      box("cl-rule", ...words, flags, box("cl-tools", this.pin, this.scale.element)),
+      box("cl-rule", ...words, flags, this.tools),
       box("cl-sentence", this.sentence),
       box("cl-aside", this.error, this.change, this.verdict),
     );

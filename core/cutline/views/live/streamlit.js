@@ -45,7 +45,9 @@ class Link {
   send(change) {
     this.changes += 1;
     // A threshold and a number of rows each replace the other.
-    const { threshold, rows, ...others } = /** @type {Record<string, any>} */ (this.unconfirmed);
+    const { threshold, rows, open, ...others } = /** @type {Record<string, any>} */ (
+      this.unconfirmed
+    );
     const replaced = "threshold" in change || "rows" in change;
     this.unconfirmed = { ...(replaced ? others : this.unconfirmed), ...change };
     this.setStateValue("message", { number: this.changes, has: this.id, change: this.unconfirmed });

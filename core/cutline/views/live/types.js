@@ -52,6 +52,14 @@
  */
 
 /**
+ * @typedef {object} Scenario
+ * @property {string} name
+ * @property {Stop} cut
+ * @property {Stop | null} review_cut
+ * @property {{fp: number, fn: number}} prices
+ */
+
+/**
  * @typedef {object} State
  * @property {Stop} cut
  * @property {Stop | null} review_cut
@@ -67,6 +75,8 @@
  * @property {ScaleName} scale
  * @property {Shares} shares
  * @property {string[]} notes
+ * @property {Scenario[]} scenarios
+ * @property {boolean} [opens_rows]
  * @property {Spans} [ruled_out]
  * @property {Spans} [as_good]
  * @property {{roc: any, precision_recall: any, cost: Record<ScaleName, any> | null}} [bands]

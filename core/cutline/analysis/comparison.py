@@ -1,0 +1,170 @@
+"""Several models on the same rows, compared at cuts that mean the same."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.advice import Estimate, Outcome
+from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.choosing import CHEAPEST, best_cut
+from cutline.analysis.costs import Costs
+from cutline.analysis.goal import ROUNDING, Goal
+from cutline.analysis.hull import hull_corners
+from cutline.analysis.significance import RISK, Placements, Test, mcnemar
+from cutline.analysis.sweep import Sweep
+from cutline.analysis.uncertainty import switch_intervals
+from cutline.errors import InputError, UnmetRequirement, quoted
+
+Match = Literal["flagged", "recall", "best"]
+RATIOS = np.geomspace(0.01, 1000, 501)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What the first model gains over another, with paired intervals."""
+
+    catches: Estimate
+    false_alarms: float
+    saving: Estimate
+    only_first_right: float
+    only_other_right: float
+    mcnemar_p: float
+
+
+class Comparison:
+    """The first model is the reference: its cut is given, and the others are matched to it."""
+
+    def __init__(self, models: Mapping[str, Costs], goal: Goal = CHEAPEST) -> None:
+        if len(models) < 2:
+            raise InputError("A comparison needs two or more different score columns.")
+        self.names, self.costs, self.goal = list(models), list(models.values()), goal
+
+    @cached_property
+    def _placements(self) -> list[Placements]:
+        return [Placements(each.tally) for each in self.costs]
+
+    @cached_property
+    def aucs(self) -> list[Estimate]:
+        return [each.auc for each in self._placements]
+
+    @cached_property
+    def delong(self) -> list[Test]:
+        """The first model against each of the others."""
+        first, *others = self._placements
+        return [first.against(other) for other in others]
+
+    @property
+    def rival(self) -> int:
+        """The place of the best of the other models, by AUC."""
+        return 1 + int(np.argmax([each.tally.roc_auc for each in self.costs[1:]]))
+
+    @property
+    def leader(self) -> int | None:
+        """The first model or its rival, if clearly ahead in AUC, allowing for the number tried."""
+        test = self.delong[self.rival - 1]
+        if not test.p * len(self.delong) < RISK:
+            return None
+        return 0 if test.z > 0 else self.rival
+
+    def matched_steps(self, steps: Array, match: Match) -> list[Array]:
+        """No more rows flagged than the first model flags, or no fewer positives caught."""
+        if match not in get_args(Match):
+            raise InputError(f'Match by "flagged", "recall" or "best", not {quoted(match)}.')
+        counts, matched = self.costs[0].tally.counts(steps), [steps]
+        for tally in (each.tally for each in self.costs[1:]):
+            if match == "recall":
+                matched.append(tally.steps_catching(counts.tp))
+            else:
+                matched.append(tally.steps_within(counts.tp + counts.fp))
+        return matched
+
+    @cached_property
+    def _best(self) -> list[Outcome]:
+        outcomes = []
+        for name, costs in zip(self.names, self.costs, strict=True):
+            try:
+                outcomes.append(Outcome(costs, best_cut(costs, self.goal)))
+            except UnmetRequirement as unmet:
+                raise UnmetRequirement(f"{name}: {unmet}") from unmet
+        return outcomes
+
+    def at(self, threshold: float | None = None, match: Match = "flagged") -> list[Outcome]:
+        """Each model's cut, where `threshold` is the first model's."""
+        if match == "best":
+            return self._best
+        cut = self.costs[0].tally.at(threshold)
+        steps = self.matched_steps(np.array([cut.step]), match)
+        others = (
+            Outcome(c, c.tally.cut(s[0])) for c, s in zip(self.costs[1:], steps[1:], strict=True)
+        )
+        return [Outcome(self.costs[0], cut), *others]
+
+    def difference(self, first: Outcome, other: Outcome) -> Difference:
+        own, theirs = flags_of(first), flags_of(other)
+        saving, catches = switch_intervals(first.costs, theirs, own)
+        return Difference(
+            Estimate.around(first.cut.tp - other.cut.tp, catches),
+            first.cut.fp - other.cut.fp,
+            Estimate.around(other.cost - first.cost, saving),
+            *mcnemar(first.costs.tally, own, theirs),
+        )
+
+    @cached_property
+    def costs_by_ratio(self) -> Array:
+        """Each model's lowest cost, in false alarms, when an average miss costs RATIOS of them."""
+        lowest = []
+        for costs in self.costs:
+            tally, (alarms, misses) = costs.tally, costs.regrets()
+            if not (alarms[-1] > 0 and misses[0] > 0):
+                counts = tally.counts()
+                alarms, misses = counts.fp, counts.fn
+            corners = hull_corners(alarms, -misses)
+            in_alarms = alarms[corners] * (tally.negatives / (alarms[-1] or 1))
+            in_misses = misses[corners] * (tally.positives / (misses[0] or 1))
+            lowest.append((in_alarms + RATIOS[:, None] * in_misses).min(axis=1))
+        return np.array(lowest)
+
+    @property
+    def cheaper_by_ratio(self) -> list[tuple[str | None, float, float]]:
+        """Runs of ratios with their cheapest model. None where the best two are within 1%."""
+        costs = self.costs_by_ratio
+        best, second = np.sort(costs, axis=0)[:2]
+        winners = np.where(second - best > 0.01 * second + ROUNDING, costs.argmin(axis=0), -1)
+        runs = [
+            (code, [r for _, r in run])
+            for code, run in groupby(zip(winners, RATIOS, strict=True), lambda p: p[0])
+        ]
+        return [(None if code < 0 else self.names[code], run[0], run[-1]) for code, run in runs]
+
+
+def flags_of(outcome: Outcome) -> Flags:
+    return outcome.costs.tally.flags(outcome.cut.step)
+
+
+def compare(
+    y_true: ArrayLike,
+    scores: Mapping[str, ArrayLike] | Sequence[ArrayLike],
+    pos_label: Any = None,
+    sample_weight: ArrayLike | None = None,
+    *,
+    goal: Mapping[str, Any] | None = None,
+    **prices: ArrayLike,
+) -> Comparison:
+    """`prices` are those of `Sweep.costs`, and `goal` holds the goal of `Sweep.best`.
+
+    >>> found = compare([1, 1, 0, 0], {"new": [9, 8, 2, 1], "old": [9, 2, 8, 1]})
+    >>> [auc.value for auc in found.aucs], found.leader
+    ([1.0, 0.75], None)
+    """
+    named = scores if isinstance(scores, Mapping) else dict(enumerate(scores, start=1))
+    sweeps = {
+        str(name): Sweep(y_true, each, pos_label, sample_weight) for name, each in named.items()
+    }
+    return Comparison(
+        {name: s.costs(**prices) for name, s in sweeps.items()}, Goal.parse(**goal or {})
+    )

@@ -1,0 +1,74 @@
+"""Columns of class labels as small whole numbers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.arrays import Array, as_column
+from cutline.analysis.labels import label_text
+from cutline.analysis.sums import group_sums
+from cutline.errors import InputError
+
+MOST_CLASSES = 1000
+
+
+def encode(
+    values: ArrayLike, name: str, most: int = MOST_CLASSES, missing: str | None = None
+) -> tuple[Array, list[str]]:
+    """A code for each row, and the label of each code. Whole numbers may leave codes unused.
+
+    A missing value gets the label `missing`, or is refused if there is none.
+    """
+    kind = str(getattr(values, "dtype", "")).casefold()
+    if isinstance(values, np.ndarray) or kind.startswith(("int", "uint")):
+        values = column = as_column(values, name)
+        if column.dtype.kind in "iu" and len(column):
+            low, high = int(column.min()), int(column.max())
+            if high - low < most:
+                codes = column.astype(np.int64) - low if low else column
+                return codes, [str(label) for label in range(low, high + 1)]
+    return _by_hashing(values, name, most, missing)
+
+
+def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple[Array, list[str]]:
+    import pyarrow as pa  # slow to import, and whole numbers do without it
+
+    try:
+        column = pa.chunked_array(values) if hasattr(values, "__arrow_c_stream__") else None
+        column = column or pa.chunked_array([pa.array(values, from_pandas=True)])
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(pa.large_string())
+        coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
+    except (pa.ArrowException, TypeError) as error:
+        raise InputError(f"{name} must be one column of labels of one type.") from error
+    if not len(coded):
+        raise InputError(f"{name} is empty.")
+    if len(coded.dictionary) > most:
+        raise InputError(f"{name} has more than {most:,} different values, which is the limit.")
+    labels = [
+        missing if label is None or label != label else label_text(label)
+        for label in coded.dictionary.to_pylist()
+    ]
+    if None in labels:
+        raise InputError(f"{name} has missing values. Leave such rows out first.")
+    return coded.indices.to_numpy(), list(map(str, labels))
+
+
+def pair_counts(
+    first: Array, second: Array, shape: tuple[int, int], weights: Array | None
+) -> Array:
+    """How often each pair of codes occurs."""
+    size = shape[0] * shape[1]
+
+    def pairs(part: slice) -> Array:
+        joined: Array = np.multiply(first[part], shape[1], dtype=np.intp, casting="unsafe")
+        return np.add(joined, second[part], out=joined, casting="unsafe")
+
+    if weights is not None:
+        return group_sums(pairs(slice(None)), weights, size).reshape(shape)
+    piece = max(2**16, 4 * size)  # small enough to stay in the processor's cache
+    counts = np.zeros(size, np.int64)
+    for start in range(0, len(first), piece):
+        counts += np.bincount(pairs(slice(start, start + piece)), minlength=size)
+    return counts.reshape(shape)

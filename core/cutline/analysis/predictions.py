@@ -1,0 +1,195 @@
+"""Rows with a true and a predicted class, and perhaps a score for each class."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.arrays import Array, as_numbers, as_weights
+from cutline.analysis.confusion import Confusion, square_table
+from cutline.analysis.encoding import encode, pair_counts
+from cutline.analysis.labels import label_text, natural_order
+from cutline.analysis.tally import Tally, WeightKind
+from cutline.analysis.threads import both
+from cutline.errors import InputError, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """`truth` and `said` are places in `classes`.
+
+    `scores` has a column for each class in `scored_classes`. `confidence` is the score of the
+    class that was said.
+    """
+
+    classes: tuple[str, ...]
+    truth: Array
+    said: Array
+    weights: Array | None = None
+    weight_kind: WeightKind = "sampling"
+    confidence: Array | None = None
+    scores: Array | None = None
+    scored_classes: Array | None = None
+
+    def _counts(self, said: Array, rows: Any = slice(None)) -> Array:
+        weights = None if self.weights is None else self.weights[rows]
+        return pair_counts(self.truth[rows], said[rows], (len(self.classes),) * 2, weights)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion(self._counts(self.said), self.classes)
+
+    @cached_property
+    def abstaining(self) -> Tally:
+        """Right answers against confidence. Its precision is the accuracy of the rows answered."""
+        if self.confidence is None:
+            raise InputError("These are hard labels with no scores, so there is no cut to move.")
+        return Tally(
+            self.truth == self.said, self.confidence, self.weights, False, self.weight_kind
+        )
+
+    def answered(self, threshold: float | None) -> Array:
+        """The counts of the rows whose confidence reaches the threshold."""
+        tally = self.abstaining
+        return self._counts(self.said, tally.flags(tally.at(threshold).step))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.scores is not None and bool(self.scores.min() >= 0 and self.scores.max() <= 1)
+
+    def cheapest_decisions(self, prices: ArrayLike) -> Confusion:
+        """The matrix if each row got the answer with the lowest expected cost."""
+        table = square_table(prices, "prices")
+        if self.scores is None or not self.has_probabilities:
+            raise InputError("Expected costs need a score between 0 and 1 for each class.")
+        if len(table) != len(self.classes):
+            raise InputError(f"The prices must be {len(self.classes)} by {len(self.classes)}.")
+        expected = self.scores @ table[self.scored_classes]
+        # A tie, or a difference that is only rounding, keeps the model's own answer.
+        own = np.take_along_axis(expected, self.said[:, None].astype(np.intp), 1)[:, 0]
+        better = expected.min(axis=1) < own - 1e-9 * np.abs(table).max()
+        return Confusion(
+            self._counts(np.where(better, expected.argmin(axis=1), self.said)), self.classes
+        )
+
+    def merged(self, groups: Sequence[Sequence[str]]) -> "Predictions":
+        """Each group of classes as one, named after its members. No answer changes."""
+        if not groups:
+            return self
+        name_of = {name: name for name in self.classes}
+        for group in groups:
+            members = [self.classes[self.confusion.code_of(name)] for name in group]
+            if any(name_of[name] != name for name in members):
+                raise InputError(f"Of {listed(map(quoted, members))}, one is merged already.")
+            name_of |= dict.fromkeys(members, " + ".join(members))
+        classes = tuple(dict.fromkeys(name_of.values()))
+        new = np.array([classes.index(name) for name in name_of.values()], np.int16)
+        scored = None if self.scored_classes is None else new[self.scored_classes]
+        return replace(
+            self, classes=classes, truth=new[self.truth], said=new[self.said], scored_classes=scored
+        )
+
+
+def matrix(
+    y_true: ArrayLike,
+    y_pred: Any,
+    labels: Sequence[Any] | None = None,
+    sample_weight: ArrayLike | None = None,
+) -> Confusion:
+    """The K x K matrix, from predicted labels or from scores as `predictions` takes them.
+
+    >>> matrix(["a", "a", "b"], ["a", "b", "b"]).counts.tolist()
+    [[1, 1], [0, 1]]
+    """
+    if _are_scores(y_pred):
+        return predictions(y_true, y_pred, labels, sample_weight).confusion
+    rows = _length(y_true)
+    (truth, true_labels), (said, said_labels) = both(
+        lambda: encode(y_true, "y_true"),
+        lambda: encode(y_pred, "y_pred"),
+        rows,
+    )
+    if len(said) != rows:
+        raise InputError(f"y_pred has {len(said):,} values for {rows:,} rows.")
+    weights = None if sample_weight is None else as_weights(sample_weight, rows)
+    found = pair_counts(truth, said, (len(true_labels), len(said_labels)), weights)
+    used = found.any(axis=1), found.any(axis=0)
+    names = [
+        np.array(each, object)[use]
+        for each, use in zip((true_labels, said_labels), used, strict=True)
+    ]
+    classes = _classes(labels, [*names[0], *names[1]])
+    counts = np.zeros((len(classes),) * 2, found.dtype)
+    counts[np.ix_(*(_places(each, classes) for each in names))] = found[np.ix_(*used)]
+    return Confusion(counts, classes)
+
+
+def predictions(
+    y_true: ArrayLike,
+    y_scores: Any,
+    labels: Sequence[Any] | None = None,
+    sample_weight: ArrayLike | None = None,
+) -> Predictions:
+    """From one score a class: a dict or data frame keyed by class, or a 2-D array.
+
+    The columns of an array are `labels`, or else the codes 0, 1, 2 and so on.
+    """
+    keys = list(y_scores) if isinstance(y_scores, Mapping) else getattr(y_scores, "columns", None)
+    columns = list(np.asarray(y_scores).T) if keys is None else [y_scores[key] for key in keys]
+    named = labels if labels is not None else keys if keys is not None else range(len(columns))
+    scored = list(map(label_text, named))
+    if len(set(scored)) != len(columns) or len(columns) < 2:
+        raise InputError("The scores need two or more columns, and one different label for each.")
+    truth, true_labels = encode(y_true, "y_true")
+    weights = None if sample_weight is None else as_weights(sample_weight, len(truth))
+    kept = slice(None) if weights is None else weights > 0
+    scores = np.column_stack([as_numbers(c, "A column of scores", len(truth)) for c in columns])[
+        kept
+    ]
+    present = [true_labels[code] for code in np.flatnonzero(np.bincount(truth[kept]))]
+    if not set(present) & set(scored):
+        raise InputError(
+            f"No score is for {listed(map(quoted, present))}. Name the columns in labels."
+        )
+    classes = _classes(scored, present)
+    return Predictions(
+        classes=classes,
+        truth=_places(true_labels, classes)[truth[kept]],
+        said=scores.argmax(axis=1),
+        weights=None if weights is None else weights[kept],
+        confidence=scores.max(axis=1),
+        scores=scores,
+        scored_classes=np.arange(len(scored)),
+    )
+
+
+def _are_scores(values: Any) -> bool:
+    if isinstance(values, Mapping):
+        return True
+    shape = (
+        (0, *np.shape(values[0]))
+        if isinstance(values, list) and values
+        else getattr(values, "shape", ())
+    )
+    return len(shape) == 2 and shape[1] > 1
+
+
+def _length(values: Any) -> int:
+    try:
+        return len(values)
+    except TypeError as error:
+        raise InputError("y_true must be one column of labels.") from error
+
+
+def _classes(first: Sequence[Any] | None, found: Sequence[str]) -> tuple[str, ...]:
+    """The given labels in their order, and then whatever else was found: no row is dropped."""
+    given = [] if first is None else list(map(label_text, first))
+    return (*given, *sorted(set(found) - set(given), key=natural_order))
+
+
+def _places(labels: Any, classes: Sequence[str]) -> Array:
+    place = {name: at for at, name in enumerate(classes)}
+    return np.array([place.get(label, -1) for label in labels], np.intp)

@@ -1,0 +1,62 @@
+"""Fresh outcomes, held to a decision."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.counts import Counts
+from cutline.analysis.goal import Requirement
+from cutline.analysis.intervals import Interval, metric_intervals, share_interval
+from cutline.analysis.metrics import METRICS
+from cutline.decision import Decision
+from cutline.reading.layout import Layout
+from cutline.reading.scored import read_scored
+from cutline.reading.table import Table
+from cutline.settings import Settings
+from cutline.study import Study
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`beyond_noise` says that a failed requirement lies outside the 95% interval."""
+
+    requirement: Requirement
+    value: float
+    interval: Interval
+    holds: bool
+
+    @property
+    def beyond_noise(self) -> bool:
+        low, high = self.interval
+        bound = self.requirement.bound
+        return not self.holds and bool(high < bound if self.requirement.is_floor else low > bound)
+
+
+def fresh_study(decision: Decision, table: Table, layout: Layout, settings: Settings) -> Study:
+    """All rows count: none of them had a say in the choice."""
+    scored = read_scored(table, layout)
+    if decision.rule.is_float32:
+        scored = replace(scored, scores=scored.scores.astype(np.float32))
+    return Study(scored, replace(settings, split=None))
+
+
+def verdicts(study: Study, outcome: Outcome) -> list[Verdict]:
+    cut, found = outcome.cut, []
+    squares = outcome.costs.tally.squares(cut.step)
+    for each in study.settings.goal.requirements:
+        interval = metric_intervals(cut, squares, [each.metric])[each.metric.name]
+        found.append(Verdict(each, cut.metric(each.metric.name), interval, bool(each.holds(cut))))
+    review = study.settings.review
+    if review and math.isfinite(review.capacity):
+        reviews = sum(outcome.reviewed)
+        counts = Counts(0, reviews, 0, cut.sum() - reviews)
+        weight = squares.sum() / cut.sum()
+        shares = share_interval(METRICS["flagged_share"], counts, counts.map(lambda c: c * weight))
+        limit = Requirement(
+            replace(METRICS["flagged"], name="reviews", title="Reviews"), "<=", review.capacity
+        )
+        interval = (shares[0] * cut.sum(), shares[1] * cut.sum())
+        found.append(Verdict(limit, reviews, interval, bool(limit.holds(counts))))
+    return found

@@ -1,0 +1,105 @@
+"""`cutline compare`, `cutline segments` and `cutline calibration`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from typing import Any
+
+from cutline.analysis.calibration import Calibration
+from cutline.analysis.comparison import Match
+from cutline.analysis.segments import Segments, scan
+from cutline.cli import inputs
+from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.contest import Contest
+from cutline.errors import Doubt
+from cutline.reading.groupings import Cutting, grouping_of, suitable_groupings
+from cutline.views import answers, calibration_view, compare_findings, notes, phrases
+from cutline.views import segment_findings as findings
+from cutline.views.plain_json import plain_json
+from cutline.views.view import View
+
+_MOST_PRINTED = 60
+
+
+def compare(options: Namespace) -> Answer:
+    if len(options.score) < 2:
+        raise Doubt("A comparison needs two or more score columns.", "score")
+    first, *rivals = options.score
+    contest = Contest(inputs.study_of(options, first), tuple(rivals))
+    match: Match = options.match or ("best" if options.threshold is None else "flagged")
+    standing = contest.at(View(options.threshold).outcome(contest.studies[0]).cut.threshold, match)
+    return Answer(
+        lambda: compare_findings.answer(standing),
+        lambda: paragraphs(
+            compare_findings.headline(standing),
+            f"{contest.data.name}: {notes.understood(contest.data)}",
+            aligned(compare_findings.table(standing)),
+            [*compare_findings.evidence(standing), compare_findings.by_ratio(contest.comparison)],
+            compare_findings.weak_spots(standing),
+            notes.cautions(contest.studies[0]),
+        ),
+    )
+
+
+def segments(options: Namespace) -> Answer:
+    """With no --by, it scans every suitable column and shows the one that stands out most."""
+    study = inputs.study_of(options)
+    data, outcome = study.data, View(options.threshold).outcome(study)
+    said = notes.cautions(study)
+    if options.by:
+        how = Cutting(options.period, options.bands, options.date_order)
+        groupings = [grouping_of(data, options.by, how)]
+    else:
+        scanned = suitable_groupings(data, options.date_order)
+        if scanned.doubts:
+            raise scanned.doubts[0]
+        groupings, said = list(scanned.groupings), said + findings.passed_over(scanned)
+    every = [Segments(outcome, grouping) for grouping in groupings]
+    found = scan(every)
+    shown = next((each for each in every if not found or each.grouping.by == found[0].by), None)
+
+    def as_json() -> dict[str, Any]:
+        about = answers.about_data(data) | {
+            "threshold": outcome.cut.threshold,
+            "matrix": outcome.cut.by_cell(),
+            "finding": findings.headline(found, every),
+            "findings": [asdict(each) for each in found],
+            "by": shown and shown.grouping.by,
+            "notes": said,
+        }
+        return plain_json(about) | {"segments": findings.answer(shown, found) if shown else []}
+
+    def as_text() -> str:
+        table, key = "", ""
+        if shown:
+            table = aligned(findings.table(shown, found, study.settings.currency, _MOST_PRINTED))
+            key = findings.TABLE_KEY + findings.shortened(shown, _MOST_PRINTED)
+        return paragraphs(
+            [findings.headline(found, every), *map(findings.sentence, found)],
+            phrases.caption(data, outcome),
+            table,
+            [key, *said],
+        )
+
+    return Answer(as_json, as_text)
+
+
+def calibration(options: Namespace) -> Answer:
+    study = inputs.study_of(options)
+    study.data.need_rows("Calibration")
+    found = Calibration(study.costs.tally)
+    threshold = View(options.threshold).outcome(study).cut.threshold
+    answer = calibration_view.answer(study, found, threshold)
+    benefit = answer["net_benefit"]
+    return Answer(
+        lambda: answers.about_data(study.data) | answer | {"notes": notes.cautions(study)},
+        lambda: paragraphs(
+            calibration_view.headline(found),
+            f"{study.data.name}: {notes.understood(study.data)}",
+            [
+                calibration_view.brier(found),
+                calibration_view.textbook(study, found),
+                "" if benefit is None else f"The net benefit at {threshold} is {benefit:.3f}.",
+            ],
+            notes.cautions(study),
+        ),
+    )

@@ -1,0 +1,121 @@
+"""`cutline matrix`."""
+
+from argparse import Namespace
+from typing import Any
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.confusion import Confusion, price_table
+from cutline.analysis.decimals import parse_threshold
+from cutline.analysis.predictions import Predictions
+from cutline.cli import inputs
+from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.errors import InputError
+from cutline.reading.formats import read_text
+from cutline.reading.labelled import Labelled, read_labelled
+from cutline.reading.source import read_file
+from cutline.reading.typed_matrix import read_typed_matrix, typed_numbers
+from cutline.views import class_findings as findings
+from cutline.views import notes, numerals, phrases
+from cutline.views.class_board import MOST_SHOWN
+from cutline.views.plain_json import plain_json
+
+
+def labelled_of(options: Namespace) -> Labelled:
+    return read_labelled(inputs.table_of(options), inputs.layout_of(options), options.score)
+
+
+def matrix(options: Namespace) -> Answer:
+    if options.counts:
+        return _typed(options)
+    data = labelled_of(options)
+    rows = data.predictions.merged([group.split("+") for group in options.merge])
+    confusion = rows.confusion
+    prices = prices_of(options, confusion)
+    said = [*data.notes, notes.left_out(data), *findings.warnings(confusion)]
+    said += [findings.NO_CUT] * (rows.confidence is None)
+    more, parts = _extras(options, rows, prices)
+    answer = {"data": data.name, "rows": data.rows, "left_out": data.rows_left_out}
+    answer |= findings.answer(
+        confusion, prices, rows.weights is None or rows.weight_kind == "repeats"
+    )
+    return Answer(
+        lambda: plain_json(answer | more | {"notes": list(filter(None, said))}),
+        lambda: paragraphs(
+            f"{data.name}: {findings.understood(data)}",
+            _text(confusion, prices, options.currency or ""),
+            *parts,
+            said,
+        ),
+    )
+
+
+def _typed(options: Namespace) -> Answer:
+    confusion = Confusion(*read_typed_matrix(read_text(read_file(options.file))))
+    if options.truth_axis == "columns":
+        confusion = confusion.transposed()
+    prices, said = prices_of(options, confusion), findings.warnings(confusion)
+    if options.class_sizes:
+        said.append(findings.size_check(confusion, typed_numbers(options.class_sizes)))
+    return Answer(
+        lambda: {"rows": confusion.total, **findings.answer(confusion, prices), "notes": said},
+        lambda: paragraphs(_text(confusion, prices, options.currency or ""), said),
+    )
+
+
+def prices_of(options: Namespace, confusion: Confusion) -> Array | None:
+    if options.prices is None:
+        return None
+    table, names = read_typed_matrix(read_text(read_file(options.prices)), "prices")
+    if names is None and len(table) != len(confusion.classes):
+        raise InputError(f"The prices need names, or else all {len(confusion.classes)} classes.")
+    classes = [confusion.classes[confusion.code_of(name)] for name in names or confusion.classes]
+    pairs = {(t, s): table[i, j] for i, t in enumerate(classes) for j, s in enumerate(classes)}
+    return price_table(confusion.classes, pairs)
+
+
+def _extras(
+    options: Namespace, rows: Predictions, prices: Array | None
+) -> tuple[dict[str, Any], list[str]]:
+    """What scores add: abstaining, and decisions by expected cost."""
+    found: dict[str, Any] = {}
+    parts = []
+    if options.threshold is not None:
+        cut = rows.abstaining.at(parse_threshold(options.threshold))
+        counts = rows.answered(cut.threshold)
+        unsure = rows.confusion.sizes - counts.sum(axis=1)
+        shares = {"accuracy": cut.precision, "coverage": cut.flagged_share}
+        found["abstain"] = {
+            "threshold": cut.threshold,
+            "counts": counts,
+            "unsure": unsure,
+            **shares,
+        }
+        values = {"flagged": cut.flagged, "total": cut.sum(), "unsure": cut.fn + cut.tn}
+        values |= {name: numerals.percent(share) for name, share in shares.items()}
+        sentence = phrases.fill(phrases.TEMPLATES["abstains"], values)
+        parts += [
+            f"At confidence ≥ {options.threshold}: {sentence}",
+            _grid(counts, rows.classes, unsure),
+        ]
+    if prices is not None and rows.has_probabilities:
+        cheapest = rows.cheapest_decisions(prices)
+        found["cheapest_decisions"] = {"counts": cheapest.counts, "cost": cheapest.cost(prices)}
+        sentences = findings.cheapest_decisions(rows, cheapest, prices, options.currency or "")
+        parts += [" ".join(sentences), _grid(cheapest.counts, rows.classes)]
+    return found, parts
+
+
+def _grid(counts: Array, classes: tuple[str, ...], unsure: Array | None = None) -> str:
+    if len(classes) > MOST_SHOWN:
+        return f"The matrix of {len(classes):,} classes is too wide to print. It is in --json."
+    return aligned(findings.matrix_table(counts, classes, unsure))
+
+
+def _text(confusion: Confusion, prices: Array | None, currency: str) -> str:
+    return paragraphs(
+        findings.headline(confusion),
+        _grid(confusion.counts, confusion.classes),
+        map(findings.mistake_sentence, confusion.mistakes()),
+        aligned(findings.class_table(confusion, sorted(confusion.most_confused(3 * MOST_SHOWN)))),
+        [] if prices is None else findings.costs(confusion, prices, currency),
+    )

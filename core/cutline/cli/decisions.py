@@ -1,0 +1,93 @@
+"""`cutline report`, `cutline check`, `cutline apply` and `cutline rule`."""
+
+import math
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from cutline.checking import Verdict, fresh_study, verdicts
+from cutline.cli import inputs
+from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.decision import Decision, fingerprint
+from cutline.errors import InputError
+from cutline.reading.source import read_file
+from cutline.saving import save
+from cutline.views import answers, downloads, notes, numerals, phrases, reasons, snippets, tables
+from cutline.views.plain_json import plain_json
+
+
+def check(options: Namespace) -> Answer:
+    decision = Decision.load(read_file(options.decision))
+    settings = decision.settings
+    if options.as_is:
+        settings = replace(settings, prevalence=None, volume=None)
+    layout = inputs.layout_of(options, inputs.only_score(options), decision.columns)
+    study = fresh_study(decision, inputs.table_of(options), layout, settings)
+    data, outcome = study.data, decision.view.outcome(study)
+    found = verdicts(study, outcome)
+    passed = all(each.holds for each in found)
+    said = [_sentence(each) for each in found] or ["The decision has no requirement to check."]
+    if fingerprint(study.scored) == decision.data.fingerprint:
+        said.append("This is the very data that the decision was made on.")
+
+    def as_json() -> dict[str, Any]:
+        requirements = [
+            {"rule": str(each.requirement), "value": each.value, "interval": each.interval}
+            | {"holds": each.holds, "beyond_noise": each.beyond_noise}
+            for each in found
+        ]
+        answer = answers.at_answer(study, data, outcome)
+        more = {"passed": passed, "requirements": requirements, "expected": decision.expected}
+        return answer | plain_json(more) | {"notes": said + answer["notes"]}
+
+    def as_text() -> str:
+        return paragraphs(
+            ["The decision holds." if passed else "The decision FAILS.", *said],
+            [phrases.caption(data, outcome), phrases.what_it_does(data, outcome)],
+            aligned(tables.matrix(data, outcome)),
+            [f"Cost: {tables.cost_sum(outcome, settings.currency)}", *notes.cautions(study)],
+        )
+
+    failures = " ".join(_sentence(each) for each in found if not each.holds)
+    return Answer(as_json, as_text, failure=failures)
+
+
+def _sentence(verdict: Verdict) -> str:
+    metric, rule = verdict.requirement.metric, reasons.in_words(verdict.requirement)
+    if math.isnan(verdict.value):
+        return f"Cannot be shown: {rule}. It is undefined, because {metric.undefined_when}."
+    value = numerals.metric_value(metric, verdict.value)
+    found = f"{rule}. It is {value} (95% interval {numerals.interval(metric, verdict.interval)})"
+    if verdict.holds:
+        return f"Holds: {found}."
+    return f"Fails: {found}, and the gap is {'beyond' if verdict.beyond_noise else 'within'} noise."
+
+
+def apply(options: Namespace) -> Answer:
+    rule = Decision.load(read_file(options.decision)).rule
+    rule = replace(rule, score=inputs.only_score(options) or rule.score)
+    table = inputs.table_of(options)
+    labels = rule.labels(table)
+    write = downloads.as_excel if options.output.lower().endswith(".xlsx") else downloads.as_csv
+    save(write(downloads.labelled_frame(table, labels)), options.output, inputs.paths_of(options))
+    counts = {answer: int((labels == answer).sum()) for answer in rule.answers}
+    unscored = labels.null_count()
+    return Answer(
+        lambda: {
+            "output": options.output,
+            "rows": len(labels),
+            "counts": counts,
+            "no_score": unscored,
+        },
+        lambda: f"Wrote {options.output}: {downloads.label_summary(labels, rule.answers)}",
+    )
+
+
+def rule(options: Namespace) -> Answer:
+    decision = Decision.load(read_file(options.decision))
+    code = snippets.every_form(decision.rule, decision.data.scores_are_chances)
+    if options.language not in code:
+        raise InputError(
+            "This rule is more than one threshold on a model's output. Use sql or python."
+        )
+    return Answer(lambda: code, lambda: code[options.language])

@@ -1,0 +1,32 @@
+"""`cutline report`."""
+
+from argparse import Namespace
+
+from cutline.cli import classes, inputs
+from cutline.cli.output import Answer
+from cutline.errors import Doubt
+from cutline.saving import save
+from cutline.views.report import board_report, classes_report
+
+
+def report(options: Namespace) -> Answer:
+    opening = inputs.opening_of(options)
+    if (data := opening.classes_first) is not None:
+        rows = data.predictions.merged([group.split("+") for group in options.merge])
+        prices = classes.prices_of(options, rows.confusion)
+        made = classes_report(data, rows, options.threshold, prices, options.currency or "")
+    else:
+        study = opening.study
+        assert study
+        if study.scored.sides.is_proposal:
+            sides = study.scored.sides
+            raise Doubt(
+                f'Which class is positive, "{sides.positive}" or "{sides.negative}"?', "positive"
+            )
+        made = board_report(study, opening.view.or_recommended(study))
+    content = made.html.encode()
+    save(content, options.output, inputs.paths_of(options))
+    return Answer(
+        lambda: {"output": options.output, "bytes": len(content)},
+        lambda: f"Wrote {options.output} ({len(content) / 1e6:.1f} MB). It opens in any browser.",
+    )

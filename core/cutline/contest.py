@@ -1,0 +1,76 @@
+"""A study with more than one model: the same rows, prices and goal for each."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.comparison import Comparison, Difference, Match, flags_of
+from cutline.analysis.segments import Finding, worse_somewhere
+from cutline.reading.groupings import suitable_groupings
+from cutline.reading.models import read_models
+from cutline.reading.scored import Scored
+from cutline.rows import RowList
+from cutline.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    study: Study
+    rivals: tuple[str, ...]
+
+    @cached_property
+    def studies(self) -> list[Study]:
+        scored = self.study.scored
+        models = scored.derived(("models", self.rivals), lambda: read_models(scored, self.rivals))
+        return [replace(self.study, scored=model, second=None) for model in models]
+
+    @property
+    def data(self) -> Scored:
+        return self.studies[0].data
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        models = {each.data.sides.score.name: each.costs for each in self.studies}
+        return Comparison(models, self.study.settings.goal)
+
+    def at(self, threshold: float | None, match: Match) -> "Standing":
+        return Standing(self, match, self.comparison.at(threshold, match))
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """The models at their matched cuts."""
+
+    contest: Contest
+    match: Match
+    outcomes: list[Outcome]
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        first, *others = self.outcomes
+        return [self.contest.comparison.difference(first, other) for other in others]
+
+    @property
+    def front_runners(self) -> tuple[int, int]:
+        """The first model and its best rival, the one with the higher AUC first."""
+        comparison = self.contest.comparison
+        rival = comparison.rival
+        return (rival, 0) if comparison.delong[rival - 1].z < 0 else (0, rival)
+
+    @cached_property
+    def weak_spots(self) -> list[Finding]:
+        contest = self.contest
+        scanned = suitable_groupings(
+            contest.data, contest.study.settings.date_order, contest.rivals
+        )
+        better, other = (self.outcomes[at] for at in self.front_runners)
+        return worse_somewhere(better, other, scanned.groupings)
+
+    @cached_property
+    def disagreements(self) -> RowList:
+        first, *others = map(flags_of, self.outcomes)
+        differ = np.logical_or.reduce([first != other for other in others])
+        order = self.contest.data.sweep.order
+        return RowList(self.contest.data, order[differ[order]])

@@ -1,0 +1,46 @@
+"""Several score columns of one table, on the rows that all of them score."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.errors import InputError
+from cutline.reading import names
+from cutline.reading.kinds import other_columns
+from cutline.reading.scored import Scored, read_scored
+
+
+def likely_rivals(scored: Scored) -> list[str]:
+    """Other columns that look like scores for the same class."""
+    classes = names.ClassNames([scored.sides.negative])
+    return [
+        kind.column.name
+        for kind in other_columns(scored.table, scored.layout)
+        if kind.is_numeric
+        and (kind.words & names.SCORE_WORDS or kind.is_probability)
+        and not classes.find(kind.column.header)
+    ]
+
+
+def read_models(first: Scored, others: Sequence[str]) -> list[Scored]:
+    first.need_rows("Comparing models")
+    models = [first]
+    for name in others:
+        layout = replace(first.layout, score=name, score_is=None)
+        models.append(read_scored(first.table, layout))
+    if len({model.layout.score for model in models}) < len(models):
+        raise InputError("A comparison needs two or more different score columns.")
+    scored_by = np.zeros(first.table.height, int)
+    for model in models:
+        scored_by[model.table_rows] += 1
+    shared = scored_by == len(models)
+    if not shared.any():
+        raise InputError("No row has a score from every model.")
+    lost = first.table_rows[~shared[first.table_rows]]
+    left_out = {**first.left_out, **({"no score from another model": lost} if len(lost) else {})}
+    keeps = [shared[model.table_rows] for model in models]
+    return [
+        model if keep.all() else replace(model.subset(keep, ""), left_out=left_out)
+        for model, keep in zip(models, keeps, strict=True)
+    ]

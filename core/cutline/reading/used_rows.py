@@ -1,0 +1,86 @@
+"""The rows of a table that are in use, and an account of those that were left out."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar, cast
+
+import numpy as np
+import polars as pl
+
+from cutline.analysis.arrays import Array, Flags
+from cutline.errors import InputError, listed
+from cutline.reading.layout import Layout
+from cutline.reading.numbers import read_numbers, refuse_where
+from cutline.reading.table import Column, Table
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class UsedRows:
+    """`table_rows` gives the place of each row in `table`, as `left_out` does for each reason.
+
+    `layout` is complete: read again with it, the table raises no doubt.
+    """
+
+    is_in_memory: ClassVar[bool] = True
+
+    table: Table
+    layout: Layout
+    weights: Array | None
+    table_rows: Array
+    left_out: Mapping[str, Array | range]
+    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def rows_left_out(self) -> int:
+        return sum(map(len, self.left_out.values()))
+
+    def need_rows(self, feature: str) -> None:
+        """Raises if the rows were counted elsewhere, and only the counts are here."""
+        if not self.is_in_memory:
+            raise InputError(
+                f"{feature} needs the rows in memory, and of {self.table.name} only counts were "
+                "brought back. Use a sample of its rows for that."
+            )
+
+    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
+        """Something made from these rows, kept for as long as they are."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(Derived, self._kept[key])
+
+    def left_out_rows(self, most: int) -> pl.DataFrame:
+        """The first rows that were left out, each with its place and its reason."""
+        self.need_rows("Showing the rows left out")
+        found = sorted((int(r), why) for why, rows in self.left_out.items() for r in rows[:most])
+        rows, reasons = [row for row, _ in found[:most]], [why for _, why in found[:most]]
+        first, last = self.table.columns[0], self.table.columns[-1]
+        places = [(last if first.origin.places[r] is None else first).place(r) for r in rows]
+        return self.table.rows(rows, {"Where": places, "Why": reasons})
+
+
+def read_weights(column: Column) -> Array:
+    weights = read_numbers(column, "weight").astype(np.float64)
+    refuse_where(column, weights < 0, "is negative, which a weight or a count cannot be.")
+    refuse_where(column, np.isinf(weights), "is infinite, which a weight or a count cannot be.")
+    return weights
+
+
+def account(
+    table: Table, gaps: dict[str, Flags], weights: Array | None = None
+) -> tuple[dict[str, Array], Flags]:
+    """Count each unusable row once, under its first reason, and flag the rest."""
+    gaps = {reason: rows.to_numpy() for reason, rows in table.unpaired.items()} | gaps
+    if weights is not None:
+        gaps |= {"no weight": np.isnan(weights), "a weight of 0": weights == 0}
+    usable = np.ones(table.height, bool)
+    left_out = {}
+    for reason, gap in gaps.items():
+        if len(rows := np.flatnonzero(gap & usable)):
+            left_out[reason] = rows
+            usable[rows] = False
+    if not usable.any():
+        reasons = listed(f"{len(rows):,} with {reason}" for reason, rows in left_out.items())
+        raise InputError(f"{table.name} has no row that can be used: {reasons}.")
+    return left_out, usable

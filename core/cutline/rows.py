@@ -1,0 +1,82 @@
+"""The rows behind a cell, worst first, fetched a page at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.arrays import Array
+from cutline.analysis.cut import Cut
+from cutline.analysis.predictions import Predictions
+from cutline.reading.scored import Scored
+from cutline.reading.used_rows import UsedRows
+
+
+@dataclass(frozen=True, eq=False)
+class RowList:
+    """`places` are among the rows in use. It is often a view, so a huge cell costs nothing."""
+
+    data: UsedRows
+    places: Array
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def table_rows(self, part: slice = slice(None)) -> Array:
+        return np.asarray(self.data.table_rows[self.places[part]])
+
+    def by_size_of(self, amounts: Array) -> "RowList":
+        sizes = amounts[self.places]
+        if self.data.weights is not None:
+            sizes = sizes * self.data.weights[self.places]
+        return replace(self, places=self.places[np.argsort(-sizes, kind="stable")])
+
+    def containing(self, text: str) -> "RowList":
+        """The rows in which some column holds the text, whatever its case."""
+        rows, found = self.table_rows(), np.zeros(len(self), bool)
+        for column in self.data.table.columns:
+            if not (column.values.dtype.is_nested() or column.values.dtype == pl.Binary):
+                cells = column.values.gather(rows).cast(pl.String)
+                holds = cells.str.contains(f"(?i){pl.escape_regex(text)}")
+                found |= holds.fill_null(False).to_numpy()
+        return replace(self, places=self.places[found])
+
+
+def board_cell(data: Scored, outcome: Outcome, cell: str) -> RowList:
+    """The most confident first: the highest scores if flagged, and the lowest if passed."""
+    sweep, positive = data.sweep, cell in ("tp", "fn", "review-positive")
+
+    def rank_class() -> tuple[Array, Array]:
+        ranks = np.flatnonzero(data.is_positive[sweep.order] == positive)
+        return ranks, sweep.order[ranks]
+
+    ranks, ranked = data.derived(("ranked", positive), rank_class)
+    act, review = np.searchsorted(ranks, sweep.rows_flagged(list(outcome.pair)))
+    if cell in ("fn", "tn"):
+        return RowList(data, ranked[review:][::-1])
+    return RowList(data, ranked[:act] if cell in ("tp", "fp") else ranked[act:review])
+
+
+def flipped(data: Scored, old: Cut, new: Cut) -> RowList:
+    return RowList(data, data.sweep.rows_between(*sorted([old.step, new.step])))
+
+
+def class_cell(
+    data: UsedRows,
+    rows: Predictions,
+    truth: Sequence[str],
+    said: Sequence[str] | None,
+    answered: Cut | None,
+) -> RowList:
+    """Where `said` is None, the rows on which the model abstains."""
+    chosen = np.isin(rows.classes, truth)[rows.truth]
+    if answered is not None:
+        chosen &= rows.abstaining.flags(answered.step) == (said is not None)
+    if said is not None:
+        chosen &= np.isin(rows.classes, said)[rows.said]
+    if rows.confidence is None:
+        return RowList(data, np.flatnonzero(chosen))
+    order = rows.abstaining.order
+    return RowList(data, order[chosen[order]])

@@ -1,0 +1,150 @@
+"""The live K x K view: its cells at every stop of the confidence slider."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.confusion import Confusion
+from cutline.analysis.cut import Cut
+from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.analysis.encoding import pair_counts
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.predictions import Predictions
+from cutline.analysis.stops import spread_steps
+from cutline.views import board_figures, phrases, style
+from cutline.views.plain_json import column, plain_json
+from cutline.views.scales import ByScore, round_numbers
+
+MOST_SHOWN = 14
+_STOPS = 400
+
+
+class ClassBoard:
+    """Shows the classes in `shown`. All others share one row and column, so totals still add up."""
+
+    def __init__(
+        self, name: str, confusion: Confusion, shown: Sequence[int], rows: Predictions | None = None
+    ) -> None:
+        self.id = secrets.token_hex(8)
+        self._name, self._confusion = name, confusion
+        self._rows = rows if rows is not None and rows.confidence is not None else None
+        self._all, self.labels, self._places = confusion.folded(shown)
+        self._has_others = len(self.labels) > len(shown)
+
+    def classes_at(self, place: int) -> tuple[str, ...] | None:
+        """The classes of a row or a column. None for the unsure column."""
+        codes = np.flatnonzero(self._places == place)
+        return tuple(self._confusion.classes[code] for code in codes) or None
+
+    @cached_property
+    def _cell_of_row(self) -> Array:
+        """Strictest first."""
+        assert self._rows
+        rows, place = self._rows, self._places
+        cells: Array = place[rows.truth] * len(self.labels) + place[rows.said]
+        return cells[rows.abstaining.order]
+
+    def _answered(self, steps: Array) -> Array:
+        assert self._rows
+        tally, size = self._rows.abstaining, len(self.labels)
+        ends = tally.rows_flagged(steps)
+        band = np.repeat(np.arange(len(steps)), np.diff(ends, prepend=0))
+        weights = None if tally.weights is None else tally.weights[tally.order[: ends[-1]]]
+        bands = pair_counts(band, self._cell_of_row[: ends[-1]], (len(steps), size * size), weights)
+        return bands.cumsum(axis=0).reshape(-1, size, size)
+
+    def _cells(self, answered: Array) -> dict[str, list[Any]]:
+        """Each stop's cells row by row, with the unsure column if there is a slider."""
+        if self._rows:
+            unsure = np.maximum(self._all.sum(axis=1) - answered.sum(axis=2), 0).round(9)
+            answered = np.concatenate([answered, unsure[..., None]], axis=2)
+        return {
+            "cells": answered.reshape(len(answered), -1).tolist(),
+            "column_totals": answered.sum(axis=1).tolist(),
+        }
+
+    def _stops(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, list[Any]]:
+        assert self._rows
+        tally = self._rows.abstaining
+        counts = tally.counts(steps)
+        return self._cells(self._answered(steps)) | {
+            "step": steps.tolist(),
+            "threshold": list(map(threshold_text, thresholds)),
+            "at_score": column(ByScore(tally).positions(np.array(thresholds, float), steps)),
+            "right": counts.tp.tolist(),
+            "flagged": (counts.tp + counts.fp).tolist(),
+            "unsure": (counts.fn + counts.tn).tolist(),
+            "accuracy": column(METRICS["precision"].of(counts)),
+            "coverage": column(METRICS["flagged_share"].of(counts)),
+        }
+
+    def stop(self, cut: Cut) -> dict[str, Any]:
+        return {
+            n: values[0] for n, values in self._stops(np.array([cut.step]), [cut.threshold]).items()
+        }
+
+    def table(self) -> dict[str, Any]:
+        size = len(self.labels)
+        meanings = [["tp" if row == at else "fn" for at in range(size)] for row in range(size)]
+        if self._has_others:
+            meanings[-1][-1] = "tn"
+        columns = self.labels
+        if self._rows:
+            columns, meanings = [*columns, "unsure"], [[*row, "tn"] for row in meanings]
+        table = plain_json(
+            {
+                "name": self._name,
+                "rows": self.labels,
+                "columns": columns,
+                "meanings": meanings,
+                "row_totals": self._all.sum(axis=1),
+                "total": self._confusion.total,
+                "template": phrases.TEMPLATES["abstains"],
+                "grid": board_figures.many_class_grid(self.labels, columns, meanings),
+            }
+        )
+        if not self._rows:
+            return table | {
+                "stops": self._cells(self._all[None]) | {"step": [0], "threshold": [""]}
+            }
+        tally = self._rows.abstaining
+        scale = ByScore(tally)
+        round_steps = tally.steps_at(round_numbers(scale.low, scale.high, _STOPS // 2))
+        steps = np.union1d(spread_steps(tally, _STOPS), round_steps)
+        counts, bins, ticks = tally.counts(steps), scale.histogram(), scale.ticks()
+        accuracy = ratio(counts.tp, counts.tp + counts.fp)
+        curve = style.figure(
+            [style.line((counts.tp + counts.fp) / tally.total, accuracy, style.COLOURS["tp"])],
+            (6, 14, 36, 52),
+            xaxis=style.share_axis("Coverage: the share of rows answered"),
+            yaxis=style.share_axis(
+                "Accuracy of the answers", range=[np.nanmin(accuracy) - 0.02, 1.01]
+            ),
+        )
+        return table | {
+            "stops": self._stops(steps, [tally.threshold_of(step) for step in steps]),
+            "layers": [
+                board_figures.distributions(bins, ticks, *p) for p in (("tn", "tn"), ("tp", "fn"))
+            ],
+            "curve": curve,
+        }
+
+    @cached_property
+    def json(self) -> str:
+        return json.dumps(self.table(), allow_nan=False, separators=(",", ":"))
+
+    def state(self, threshold: str | None) -> dict[str, Any]:
+        """With no threshold yet, every row is answered."""
+        if not self._rows:
+            return {}
+        return {"cut": self.stop(confidence_cut(self._rows, threshold))}
+
+
+def confidence_cut(rows: Predictions, threshold: str | None) -> Cut:
+    tally = rows.abstaining
+    return tally.cut(tally.last_step) if threshold is None else tally.at(parse_threshold(threshold))

@@ -1,0 +1,150 @@
+"""The live comparison: every model's cut at each stop of the first model."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.comparison import RATIOS, Comparison, Match
+from cutline.analysis.costs import Costs
+from cutline.analysis.decimals import threshold_text
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.stops import spread_steps
+from cutline.contest import Contest, Standing
+from cutline.views import board_figures, phrases, style
+from cutline.views.plain_json import column, plain_json
+from cutline.views.scales import ByRows
+from cutline.views.style import Figure
+
+_STOPS = 900
+_RATES = ("recall", "precision", "false_alarm_rate")
+_MARGIN = (6, 14, 36, 54)
+
+
+def series_line(at: int, x: Any, y: Any, **more: Any) -> go.Scatter:
+    """Each model has a colour and a dash of its own."""
+    stroke = {"dash": style.DASHES[at % len(style.DASHES)]}
+    return style.line(x, y, style.SERIES[at % len(style.SERIES)], line=stroke, **more)
+
+
+def cost_by_ratio(comparison: Comparison) -> Figure:
+    costs = comparison.costs_by_ratio
+    extra = np.nan_to_num(ratio(costs, costs.min(axis=0)) - 1)
+    lines = [
+        series_line(at, RATIOS, extra[at], name=style.plain(name))
+        for at, name in enumerate(comparison.names)
+    ]
+    return style.figure(
+        lines,
+        (8, 12, 40, 60),
+        xaxis=style.axis(
+            "The price of a miss, in false alarms", type="log", dtick=1, tickformat=",~r"
+        ),
+        yaxis=style.axis("Cost above the cheapest", tickformat="~%"),
+        showlegend=True,
+        legend={"x": 0.01, "bgcolor": "rgba(0,0,0,0)"},
+    )
+
+
+class CompareBoard:
+    def __init__(self, contest: Contest, match: Match) -> None:
+        self.id = secrets.token_hex(8)
+        self.contest, self.match = contest, match
+        tally = contest.comparison.costs[0].tally
+        self._steps = spread_steps(tally, _STOPS)
+        self._scale = ByRows(tally, self._steps)
+
+    def _model(
+        self, costs: Costs, steps: Array, thresholds: Sequence[float | None]
+    ) -> list[dict[str, Any]]:
+        counts = costs.tally.counts(steps)
+        flagged = counts.tp + counts.fp
+        columns = {
+            "threshold": list(map(threshold_text, thresholds)),
+            "cost": costs.total(steps).tolist(),
+            "at_rows": column(self._scale.positions(flagged, flagged)),
+            **{cell: values.tolist() for cell, values in counts.by_cell().items()},
+            **{name: column(METRICS[name].of(counts)) for name in _RATES},
+        }
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def stop(self, standing: Standing) -> dict[str, Any]:
+        models = [
+            self._model(each.costs, np.array([each.cut.step]), [each.cut.threshold])[0]
+            for each in standing.outcomes
+        ]
+        first = {name: models[0][name] for name in ("threshold", "at_rows")}
+        return {"step": standing.outcomes[0].cut.step, "models": models, **first}
+
+    @cached_property
+    def json(self) -> str:
+        comparison, data = self.contest.comparison, self.contest.data
+        matched = comparison.matched_steps(self._steps, self.match)
+        models = [
+            self._model(costs, steps, list(map(costs.tally.threshold_of, steps)))
+            for costs, steps in zip(comparison.costs, matched, strict=True)
+        ]
+        bins, ticks = self._scale.histogram(), self._scale.ticks()
+        about = {
+            "names": comparison.names,
+            "name": data.name,
+            "sign": phrases.sign(data),
+            "classes": [data.sides.positive, data.sides.negative],
+            "currency": self.contest.study.settings.currency,
+            "colours": style.COLOURS,
+            "series": [style.SERIES[at % len(style.SERIES)] for at in range(len(models))],
+            "cell_names": phrases.CELL_NAMES,
+        }
+        stops = {name: [stop[name] for stop in models[0]] for name in ("threshold", "at_rows")}
+        table = plain_json(about) | {
+            "stops": stops
+            | {"step": self._steps.tolist(), "models": list(zip(*models, strict=True))},
+            "layers": [
+                board_figures.distributions(bins, ticks, *p) for p in (("fn", "tn"), ("tp", "fp"))
+            ],
+            "curves": self._curves(ticks),
+        }
+        return json.dumps(table, allow_nan=False, separators=(",", ":"))
+
+    def _curves(self, ticks: dict[float, str]) -> list[dict[str, Any]]:
+        every = self.contest.comparison.costs
+        points = [
+            self._model(c, steps := spread_steps(c.tally, _STOPS), [None] * len(steps))
+            for c in every
+        ]
+        ends = [float(every[0].total(step)) for step in (0, every[0].tally.last_step)]
+        floor = min(0.0, *(point["cost"] for model in points for point in model))
+        top = min(max(ends), floor + 2.2 * (min(ends) - floor)) or 1
+        sparse = dict(list(ticks.items())[::2])
+        axes = {
+            "ROC": {
+                "false_alarm_rate": style.share_axis("False-alarm rate"),
+                "recall": style.share_axis("Recall"),
+            },
+            "Precision-recall": {
+                "recall": style.share_axis("Recall"),
+                "precision": style.share_axis("Precision"),
+            },
+            "Cost": {
+                "at_rows": board_figures.track_axis(sparse, "Rows flagged"),
+                "cost": style.axis(range=[floor, 1.04 * top], nticks=5),
+            },
+        }
+        curves = []
+        for title, pair in axes.items():
+            lines = [
+                series_line(
+                    at, *(np.array([point[name] for point in model], float) for name in pair)
+                )
+                for at, model in enumerate(points)
+            ]
+            figure = style.figure(
+                lines, _MARGIN, **dict(zip(("xaxis", "yaxis"), pair.values(), strict=True))
+            )
+            curves.append({"title": title, "axes": list(pair), "figure": figure})
+        return curves

@@ -1,0 +1,152 @@
+"""What a comparison says: as sentences, as tables and as JSON."""
+
+import math
+from dataclasses import asdict, astuple
+from itertools import groupby
+from typing import Any
+
+from cutline.analysis.advice import Estimate
+from cutline.analysis.comparison import RATIOS, Comparison
+from cutline.contest import Standing
+from cutline.errors import listed
+from cutline.views import answers, notes, numerals, reasons, segment_findings, tables
+from cutline.views.plain_json import plain_json
+
+MATCHES = {"flagged": "equal rows flagged", "recall": "equal recall", "best": "each one's best cut"}
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return "too few rows for a p-value"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def _for_leader(standing: Standing) -> tuple[Estimate, float, Estimate]:
+    """Extra catches, extra false alarms and the saving, of the front runner over the other."""
+    ahead, behind = standing.front_runners
+    found = standing.differences[max(ahead, behind) - 1]
+    if ahead == 0:
+        return found.catches, found.false_alarms, found.saving
+    catches, saving = (
+        Estimate(0 - e.value, -e.high, -e.low) for e in (found.catches, found.saving)
+    )
+    return catches, -found.false_alarms, saving
+
+
+def headline(standing: Standing) -> str:
+    comparison = standing.contest.comparison
+    ahead, behind = (comparison.names[at] for at in standing.front_runners)
+    saving, at = _for_leader(standing)[2], f"at {MATCHES[standing.match]}"
+    money = reasons.roughly(standing.contest.study, abs(saving.value))
+    ranks_better = comparison.leader is not None
+    if saving.low > 0:
+        if ranks_better:
+            return f"{ahead} is better than {behind}: {at} it saves {money}."
+        return f"{ahead} saves {money} over {behind} {at}, though it ranks no better overall."
+    if saving.high < 0:
+        return f"{behind} saves {money} over {ahead} {at}, though its AUC is no higher."
+    if ranks_better:
+        return f"{ahead} ranks better than {behind}, but {at} there is no clear difference."
+    return f"No clear difference between {ahead} and {behind}."
+
+
+def evidence(standing: Standing) -> list[str]:
+    comparison, study = standing.contest.comparison, standing.contest.study
+    ahead, behind = standing.front_runners
+    names, place = comparison.names, max(ahead, behind) - 1
+    catches, alarms, saving = _for_leader(standing)
+    aucs = listed(
+        "{} ({} to {}) for ".format(*map(numerals.number, astuple(auc))) + name
+        for name, auc in zip(names, comparison.aucs, strict=True)
+    )
+    found = standing.differences[place]
+    right = [found.only_first_right, found.only_other_right][:: 1 if ahead == 0 else -1]
+    return [
+        f"At {MATCHES[standing.match]}, {names[ahead]} catches {_more(catches.value)} than "
+        f"{names[behind]} (95% interval {_signed(catches.low)} to {_signed(catches.high)}), "
+        f"with {_more(alarms)} false alarms. It saves {reasons.roughly(study, saving.value)} "
+        f"({reasons.span(study, saving)}).",
+        f"The AUC is {aucs}. DeLong's test: {p_value(comparison.delong[place].p)}.",
+        f"Where they disagree, {names[ahead]} is right on {numerals.rows(right[0])} and "
+        f"{names[behind]} on {numerals.count(right[1])}. "
+        f"McNemar's test: {p_value(found.mcnemar_p)}.",
+    ]
+
+
+def _more(change: float) -> str:
+    return f"{numerals.count(abs(change))} {'fewer' if change < 0 else 'more'}"
+
+
+def _signed(change: float) -> str:
+    return f"{round(change):+,}".replace("-", "−")
+
+
+def by_ratio(comparison: Comparison) -> str:
+    steady = [run for run in comparison.cheaper_by_ratio if run[0] and run[2] > 1.3 * run[1]]
+    joined = [list(same) for _, same in groupby(steady, key=lambda run: run[0])]
+    runs = [(same[0][0], same[0][1], same[-1][2]) for same in joined]
+    if not runs:
+        return "At no price ratio is one model steadily cheaper by more than 1%."
+    parts = [
+        f"{name} from {reasons.times(low)} to {reasons.times(high)}"
+        if (low, high) != (RATIOS[0], RATIOS[-1])
+        else f"{name} at any of them"
+        for name, low, high in runs
+    ]
+    return f"With a miss priced at 0.01 to 1,000 false alarms, the cheapest is {listed(parts)}."
+
+
+def weak_spots(standing: Standing) -> list[str]:
+    ahead, behind = (standing.contest.comparison.names[at] for at in standing.front_runners)
+    return [segment_findings.sentence(each, ahead, f"for {behind}") for each in standing.weak_spots]
+
+
+def table(standing: Standing) -> tables.Rows:
+    outcomes = dict(zip(standing.contest.comparison.names, standing.outcomes, strict=True))
+    return tables.outcomes_table(outcomes, standing.contest.study.settings.currency)
+
+
+def answer(standing: Standing) -> dict[str, Any]:
+    contest, comparison = standing.contest, standing.contest.comparison
+    models = [
+        {"score": name, "roc_auc": auc.value, "roc_auc_interval": [auc.low, auc.high]}
+        | {"average_precision": outcome.costs.tally.average_precision}
+        | answers.about_cut(outcome)
+        for name, auc, outcome in zip(
+            comparison.names, comparison.aucs, standing.outcomes, strict=True
+        )
+    ]
+    differences = [
+        {
+            "against": name,
+            "delong": asdict(test),
+            "catches": answers.estimated(found.catches),
+            "false_alarms": found.false_alarms,
+            "saving": answers.estimated(found.saving),
+            "mcnemar": {
+                "only_first_right": found.only_first_right,
+                "only_other_right": found.only_other_right,
+                "p": found.mcnemar_p,
+            },
+        }
+        for name, test, found in zip(
+            comparison.names[1:], comparison.delong, standing.differences, strict=True
+        )
+    ]
+    return plain_json(
+        answers.about_data(contest.data)
+        | {
+            "match": standing.match,
+            "finding": headline(standing),
+            "models": models,
+            "delong": asdict(comparison.delong[0]),
+            "differences": differences,
+            "cheapest_by_ratio": [
+                dict(zip(("score", "from", "to"), run, strict=True))
+                for run in comparison.cheaper_by_ratio
+            ],
+            "weak_spots": [asdict(each) for each in standing.weak_spots],
+            "disagreements": len(standing.disagreements),
+            "notes": notes.cautions(contest.studies[0]),
+        }
+    )

@@ -1,0 +1,202 @@
+// The K x K matrix. With scores, a slider lets the model abstain below a confidence.
+
+import { pickOn } from "./curve.js";
+import { box, button, field, make, setText, span, switcher } from "./dom.js";
+import { count, fill, percent, typedNumber } from "./format.js";
+import { Plot } from "./plot.js";
+import { Slider } from "./slider.js";
+import { Stops } from "./stops.js";
+
+/** @typedef {import("./types.js").Stop} Stop */
+/** @typedef {import("./types.js").Figure} Figure */
+
+/**
+ * Made by class_board.py.
+ * @typedef {object} ClassTable
+ * @property {string} name
+ * @property {string[]} rows
+ * @property {string[]} columns
+ * @property {string[][]} meanings
+ * @property {number[]} row_totals
+ * @property {number} total
+ * @property {string} template
+ * @property {Record<string, any[]>} stops
+ * @property {Figure} grid
+ * @property {Figure[]} [layers]
+ * @property {Figure} [curve]
+ */
+
+export class View {
+  /** @type {import("./types.js").Shares} */
+  shares = "counts";
+  muted = false;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {import("./types.js").Host} host
+   * @param {ClassTable} table
+   * @param {{cut?: Stop, opens_rows?: boolean}} state
+   */
+  constructor(parent, host, table, state) {
+    this.host = host;
+    this.table = table;
+    this.stops = new Stops(table.stops);
+    this.cut = this.stops.last;
+    this.plot = new Plot(host.Plotly);
+    this.cells = table.rows.flatMap((truth, row) =>
+      table.columns.map((said, column) => {
+        const [veil, text] = [box("cl-veil"), span()];
+        const opens = host.send && state.opens_rows;
+        const title = `Really ${truth}, called ${said}`;
+        const attributes = { title, "data-testid": `cell-${row}-${column}` };
+        const element = make(opens ? "button" : "div", "cl-cell", attributes, veil, text);
+        if (opens) element.onclick = () => host.send?.({ open: [row, column] });
+        element.classList.toggle("cl-diagonal", table.meanings[row][column] === "tp");
+        return { element, veil, text, row, column };
+      }),
+    );
+    this.columnTotals = table.columns.map(() => span());
+    const rowTotals = table.row_totals.map((size) => span("", count(size)));
+    this.plot.layer.classList.add("cl-cells", "cl-many");
+    this.plot.layer.style.setProperty("--columns", `${table.columns.length}`);
+    this.plot.layer.append(
+      ...this.cells.map((cell) => cell.element),
+      box("cl-row-totals", span("cl-total-head", "Total"), ...rowTotals),
+      box("cl-column-totals", ...this.columnTotals),
+      span("cl-grand-total", count(table.total)),
+    );
+    this.plot.draw(table.grid);
+
+    /** @type {[import("./types.js").Shares, string][]} */
+    const choices = [
+      ["counts", "Counts"],
+      ["rows", "Row %"],
+      ["columns", "Column %"],
+    ];
+    this.switcher = switcher("Show", choices, (shares) => {
+      this.shares = shares;
+      this.show();
+    });
+    this.mute = button("Mute right answers", () => {
+      this.muted = !this.muted;
+      this.show();
+    });
+    this.mute.className = "cl-quiet";
+    this.caption = box("cl-caption");
+    const head = make(
+      "header",
+      "",
+      {},
+      make("h3", "", {}, "Confusion matrix"),
+      this.mute,
+      this.switcher.element,
+    );
+    const grid = make("section", "cl-panel", {}, head, this.plot.element, this.caption);
+    grid.style.height = `${Math.min(36, 11.5 + 3.2 * table.rows.length)}em`;
+    this.element = box("cl-classes", grid);
+    this.abstain = table.curve && new Abstain(this, table.curve);
+    if (this.abstain) this.element.append(this.abstain.element);
+    parent.append(this.element);
+    this.update(state, true);
+  }
+
+  /** @param {{cut?: Stop, error?: string}} state @param {boolean} current */
+  update({ cut, error }, current) {
+    if (!current) return;
+    this.stops.add(cut);
+    this.cut = cut ?? this.cut;
+    if (this.abstain) setText(this.abstain.error, error ?? "");
+    this.show();
+  }
+
+  show() {
+    const { table, cut } = this;
+    this.switcher.show(this.shares);
+    this.mute.setAttribute("aria-pressed", `${this.muted}`);
+    const isMuted = (/** @type {HTMLElement} */ cell) => this.muted && cell.matches(".cl-diagonal");
+    const ofRow = this.cells.map(({ row }, at) => cut.cells[at] / (table.row_totals[row] || 1));
+    const strongest = Math.max(...ofRow.filter((_, at) => !isMuted(this.cells[at].element))) || 1;
+    this.cells.forEach(({ element, veil, text, row, column }, at) => {
+      const size = cut.cells[at];
+      const strength = isMuted(element) ? 0 : Math.sqrt(ofRow[at] / strongest);
+      veil.style.opacity = size ? (0.92 - 0.48 * strength).toFixed(3) : "0.98";
+      element.classList.toggle("cl-faint", !size || isMuted(element));
+      const whole = this.shares === "rows" ? table.row_totals[row] : cut.column_totals[column];
+      setText(text, this.shares === "counts" ? count(size) : percent(whole ? size / whole : null));
+    });
+    this.columnTotals.forEach((total, at) => setText(total, count(cut.column_totals[at])));
+    const rule = cut.threshold
+      ? `, answering at confidence ≥ ${cut.threshold}`
+      : ", answering nothing";
+    this.element.dataset.caption = table.name + (this.abstain ? rule : "");
+    setText(this.caption, this.element.dataset.caption);
+    this.abstain?.show(cut);
+  }
+
+  destroy() {
+    this.plot.destroy();
+    this.abstain?.destroy();
+    this.element.remove();
+  }
+}
+
+class Abstain {
+  /** @param {View} view @param {Figure} curve */
+  constructor(view, curve) {
+    const { host, stops, table } = view;
+    this.table = table;
+    /** @param {Stop} stop */
+    const move = (stop) => {
+      host.touch?.();
+      view.cut = stop;
+      view.show();
+    };
+    const release = () => host.send?.({ threshold: view.cut.threshold });
+    const attributes = {
+      "data-testid": "threshold",
+      "aria-label": "Type a confidence",
+      placeholder: "none",
+    };
+    this.field = field(attributes, (threshold) =>
+      host.send ? host.send({ threshold }) : move(stops.closestTo(typedNumber(threshold))),
+    );
+    const actions = {
+      move: (/** @type {number} */ _, /** @type {Stop} */ stop) => move(stop),
+      release,
+    };
+    this.slider = new Slider(host.Plotly, stops, ["Threshold"], ["right", "wrong"], actions);
+    this.slider.draw("score", table.layers ?? []);
+    this.plot = new Plot(host.Plotly);
+    this.dot = box("cl-dot");
+    this.plot.layer.append(this.dot);
+    this.plot.draw(curve);
+    pickOn(this.plot, stops, (stop) => [stop.coverage], { move, release });
+    this.sentence = make("div", "cl-abstains", { "data-testid": "sentence" });
+    this.error = make("span", "cl-error", { role: "alert" });
+    this.element = make(
+      "section",
+      "cl-panel",
+      {},
+      make("header", "", {}, make("h3", "", {}, "Let the model say “unsure”")),
+      box("cl-rule", "Answer when confidence ≥", this.field.input, this.error),
+      this.sentence,
+      this.slider.element,
+      this.plot.element,
+    );
+  }
+
+  /** @param {Stop} cut */
+  show(cut) {
+    const shares = { accuracy: percent(cut.accuracy), coverage: percent(cut.coverage) };
+    const sentence = fill(this.table.template, { ...cut, ...shares, total: this.table.total });
+    this.field.show(cut.threshold);
+    setText(this.sentence, sentence);
+    this.slider.show([cut], sentence);
+    this.plot.put(this.dot, cut.coverage, cut.accuracy);
+  }
+
+  destroy() {
+    this.slider.destroy();
+    this.plot.destroy();
+  }
+}

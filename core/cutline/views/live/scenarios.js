@@ -1,0 +1,70 @@
+// Named cuts with their prices, side by side.
+
+import { box, button, make } from "./dom.js";
+import { count, money, percent, price } from "./format.js";
+import { cost } from "./ledger.js";
+
+/** @typedef {import("./types.js").Scenario} Scenario */
+/** @typedef {import("./types.js").State} State */
+
+const MOST = 9;
+const HEADS = [
+  "Key",
+  "Scenario",
+  "Threshold",
+  "Prices",
+  "Flagged",
+  "Caught",
+  "Missed",
+  "False alarms",
+  "Recall",
+  "Cost",
+  "",
+];
+
+export class Scenarios {
+  /** @param {{keep: (name: string) => void, recall: (at: number) => void, drop: (at: number) => void}} actions */
+  constructor(actions) {
+    this.actions = actions;
+    const attributes = {
+      placeholder: "today, cautious…",
+      maxlength: "40",
+      "aria-label": "Name of the scenario",
+    };
+    const name = make("input", "", attributes);
+    const keep = () => {
+      if (name.value.trim()) actions.keep(name.value.trim());
+      name.value = "";
+    };
+    name.onkeydown = ({ key }) => key === "Enter" && keep();
+    this.adding = box("cl-adding", "Keep this cut and its prices as", name, button("Keep", keep));
+    this.table = make("table", "", { "data-testid": "scenarios" });
+    this.element = box("cl-popup cl-scenarios", this.table, this.adding);
+    this.element.hidden = true;
+  }
+
+  /** @param {State} state */
+  show(state) {
+    const rows = state.scenarios.map(({ name, cut, review_cut, prices }, at) => {
+      const review = review_cut ?? cut;
+      const total = cost({ ...state, prices: { ...state.prices, ...prices } }, cut, review);
+      const thresholds = [
+        ...new Set([cut, review].map((stop) => stop.threshold || "flag nothing")),
+      ];
+      const cells = [
+        `${at + 1}`,
+        button(name, () => this.actions.recall(at)),
+        thresholds.join(", review "),
+        `${price(prices.fp)} and ${price(prices.fn)}`,
+        ...[review.flagged, review.tp, review.fn, cut.fp].map(count),
+        percent(review.recall),
+        money(total, state.currency),
+        button("Remove", () => this.actions.drop(at)),
+      ];
+      return make("tr", "", {}, ...cells.map((cell) => make("td", "", {}, cell)));
+    });
+    const head = make("tr", "", {}, ...HEADS.map((text) => make("th", "", {}, text)));
+    this.table.replaceChildren(...(rows.length ? [head, ...rows] : []));
+    this.adding.hidden = rows.length >= MOST;
+  }
+}

@@ -1,0 +1,92 @@
+"""A live view as one HTML file that needs no server and no network."""
+
+import base64
+import gzip
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from html import escape
+from os import PathLike
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.predictions import Predictions
+from cutline.reading.labelled import Labelled
+from cutline.saving import save
+from cutline.study import Study
+from cutline.views import assets, class_findings, notes, record
+from cutline.views.board_state import board_state
+from cutline.views.board_table import Board
+from cutline.views.class_board import MOST_SHOWN, ClassBoard
+from cutline.views.view import View
+
+_TEMPLATE = Path(__file__).with_name("report.html")
+
+
+@dataclass(frozen=True)
+class Report:
+    """Shows itself in a notebook."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        save(self.html.encode(), str(path))
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="Cutline" style="width:100%;height:660px;border:0" '
+            f'sandbox="allow-scripts allow-downloads" srcdoc="{escape(self.html)}"></iframe>'
+        )
+
+
+def board_report(study: Study, view: View, with_record: bool = True) -> Report:
+    board = Board(study)
+    state = board_state(board, study, view, resampled=True)
+    page = record.decision_record(study, view) if with_record else ""
+    return _report(study.data.name, "board", board.json, state, page)
+
+
+def classes_report(
+    data: Labelled, rows: Predictions, threshold: str | None, prices: Array | None, currency: str
+) -> Report:
+    confusion = rows.confusion
+    board = ClassBoard(data.name, confusion, sorted(confusion.most_confused(MOST_SHOWN)), rows)
+    about = [f"{data.name}: {class_findings.understood(data)}", notes.left_out(data)]
+    page = record.classes_record(about, confusion, prices, currency)
+    return _report(data.name, "classes", board.json, board.state(threshold), page)
+
+
+def _report(name: str, view: str, table: str, state: dict[str, Any], page: str) -> Report:
+    html = Template(_TEMPLATE.read_text("utf-8")).substitute(
+        title=escape(f"Cutline: {name}"),
+        style=assets.stylesheet(),
+        record=f'<article class="record">{page}</article>' if page else "",
+        plotly=_packed_plotly(),
+        modules=_packed_modules(),
+        view=view,
+        data=_packed(f'{{"table":{table},"state":{json.dumps(state)}}}'.encode()),
+    )
+    return Report(html)
+
+
+def _packed(content: bytes) -> str:
+    """Base64 also keeps whatever the data holds from ending its script element."""
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
+
+
+@cache
+def _packed_plotly() -> str:
+    return _packed(assets.plotly_js().read_bytes())
+
+
+@cache
+def _packed_modules() -> str:
+    """With no folder to be relative to, the modules find each other through an import map."""
+    sources = {
+        f"cutline/{path.name}": re.sub(r'from "\./', 'from "cutline/', path.read_text("utf-8"))
+        for path in assets.scripts()
+    }
+    return _packed(json.dumps(sources).encode())

@@ -1,0 +1,60 @@
+"""A rate in each segment, with its interval, against the rate of the whole."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cutline.analysis.intervals import share_interval
+from cutline.analysis.metrics import METRICS
+from cutline.analysis.segments import Finding, Segments
+from cutline.views import style
+from cutline.views.style import COLOURS, Figure
+
+_CELLS = {"miss_rate": "fn", "false_alarm_rate": "fp"}
+
+
+def rate_by_segment(
+    segments: Segments, name: str, shown: list[int], findings: Sequence[Finding]
+) -> Figure:
+    metric, counts = METRICS[name], segments.counts
+    values = metric.of(counts)[shown]
+    low, high = (end[shown] for end in share_interval(metric, counts, segments.squares))
+    names = [segments.names[at] for at in shown]
+    odd = np.isin(
+        names, [f.segment for f in findings if (f.by, f.metric) == (segments.grouping.by, name)]
+    )
+    labels, colour = [style.plain(each, 22) for each in names], COLOURS[_CELLS[name]]
+    dots = go.Scatter(
+        x=list(range(len(shown))),
+        y=values,
+        error_y={
+            "array": high - values,
+            "arrayminus": values - low,
+            "color": style.NEUTRAL,
+            "width": 0,
+        },
+        text=labels,
+        hovertemplate="%{text}: %{y:.2%}<extra></extra>",
+        mode="markers",
+        marker={
+            "color": colour,
+            "size": np.where(odd, 16, 9).tolist(),
+            "symbol": np.where(odd, "triangle-up", "circle").tolist(),
+        },
+        cliponaxis=False,
+    )
+    ends = [-0.6, len(shown) - 0.4]
+    slanted = sum(len(label) + 2 for label in labels) > 80
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(shown))),
+        "ticktext": labels,
+        "tickangle": -35 * slanted,
+    }
+    return style.figure(
+        [style.chance_line(ends, [metric.of(segments.outcome.cut)] * 2), dots],
+        (10, 10, 80 if slanted else 26, 58),
+        xaxis=style.axis(range=ends, showgrid=False, **ticks),
+        yaxis=style.axis(metric.title, tickformat=".2~%", rangemode="tozero"),
+    )

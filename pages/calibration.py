@@ -1,0 +1,35 @@
+"""The section of the Choose page that asks whether the scores are true chances."""
+
+import streamlit as st
+
+from cutline.analysis.advice import Outcome
+from cutline.analysis.calibration import Calibration, are_probabilities
+from cutline.study import Study
+from cutline.views import calibration_view, phrases
+from pages import live, text, workspace
+
+
+def section(study: Study, outcome: Outcome) -> None:
+    tally, caption = study.costs.tally, phrases.caption(study.data, outcome)
+    if not tally.positives:
+        return
+    if not (are_probabilities(tally) and study.data.is_in_memory):
+        st.subheader("How quickly are the positives found?", anchor=False)
+        live.chart(calibration_view.gains(tally), "Cumulative gains", caption)
+        return
+    key = (study.data, tally.class_scale)
+    calibration = workspace.current().made("calibration", key, lambda: Calibration(tally))
+    st.subheader("Are the scores true chances?", anchor=False)
+    text.say(calibration_view.headline(calibration), calibration_view.textbook(study, calibration))
+    if not st.toggle("Show reliability, gains and net benefit"):
+        return
+    text.say(calibration_view.brier(calibration))
+    figures = {
+        "Reliability": calibration_view.reliability(calibration),
+        "Cumulative gains": calibration_view.gains(tally),
+        "Decision curve": calibration_view.decision_curve(calibration),
+    }
+    for column, (title, figure) in zip(st.columns(3), figures.items(), strict=True):
+        with column:
+            text.say(title, kind="lead")
+            live.chart(figure, title, caption)

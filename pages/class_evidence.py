@@ -1,0 +1,74 @@
+"""What stands below a K x K matrix, whether it came from rows or from a slide."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import streamlit as st
+
+from cutline.analysis.arrays import Array
+from cutline.analysis.confusion import Confusion, price_table
+from cutline.analysis.predictions import Predictions
+from cutline.views import class_findings as findings
+from pages import text, widgets, workspace
+
+Prices = dict[tuple[str, str], float]
+
+
+def show(
+    confusion: Confusion,
+    shown: list[int],
+    prices: Prices,
+    currency: str,
+    rows: Predictions | None = None,
+) -> None:
+    confusions, classes = st.columns([2, 3], gap="large")
+    with confusions:
+        st.subheader("The largest confusions", anchor=False)
+        text.bullets(list(map(findings.mistake_sentence, confusion.mistakes())) or ["None at all."])
+    with classes:
+        st.subheader("Each class", anchor=False)
+        text.table(findings.class_table(confusion, shown))
+
+    st.subheader("What the mistakes cost", anchor=False)
+    names = [confusion.classes[code] for code in shown]
+    text.say("Edit the price of each answer. Unless changed, a mistake costs 1.", kind="quiet")
+
+    def set_price(row: int, column: int, price: float) -> None:
+        prices[names[row], names[column]] = price
+
+    square_editor("prices", names, price_table(names, prices), set_price)
+    table = price_table(confusion.classes, prices)
+    total, *costliest = findings.costs(confusion, table, currency)
+    text.say(total, kind="lead")
+    text.bullets(costliest)
+    if rows and rows.has_probabilities and prices:
+        _cheapest_decisions(rows, table, shown, currency)
+
+
+def _cheapest_decisions(rows: Predictions, prices: Array, shown: list[int], currency: str) -> None:
+    key = (rows, prices.tobytes())
+    cheapest = workspace.current().made("decisions", key, lambda: rows.cheapest_decisions(prices))
+    text.say(*findings.cheapest_decisions(rows, cheapest, prices, currency), kind="lead")
+    matrices = {"The model's own answers": rows.confusion, "The lowest expected cost": cheapest}
+    for column, (title, matrix) in zip(st.columns(2), matrices.items(), strict=True):
+        with column:
+            text.say(title, kind="quiet")
+            text.table(findings.matrix_table(*matrix.folded(shown)[:2]))
+
+
+def square_editor(
+    name: str, classes: Sequence[str], values: Array, apply: Callable[[int, int, float], None]
+) -> None:
+    """Each edit is handed to `apply`, and the editor starts again from the new `values`."""
+    key = f"{name} {hash((tuple(classes), values.tobytes()))}"
+    heads = [f"Said {each}" for each in classes]
+
+    def take_edits() -> None:
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            for head, value in cells.items():
+                widgets.attempt(apply, int(row), heads.index(head), float(value or 0))
+
+    frame = {"Really": classes} | dict(zip(heads, np.transpose(values).astype(float), strict=True))
+    st.data_editor(
+        frame, key=key, on_change=take_edits, disabled=["Really"], hide_index=True, width="content"
+    )

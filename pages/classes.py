@@ -1,0 +1,116 @@
+"""Any number of classes: the matrix, its largest confusions, and what they cost."""
+
+from typing import Any
+
+import streamlit as st
+
+from cutline.analysis.confusion import Confusion
+from cutline.analysis.labels import conventional_pair
+from cutline.analysis.predictions import Predictions
+from cutline.reading.labelled import Labelled
+from cutline.views import class_findings as findings
+from cutline.views import notes
+from cutline.views.class_board import MOST_SHOWN, ClassBoard, confidence_cut
+from pages import class_evidence, live, places, slide, text, widgets, workspace
+from pages.workspace import Workspace
+
+_OWN, _SLIDE = "This data", "Read a matrix from a slide"
+
+
+def show() -> None:
+    space = workspace.current()
+    data = space.labelled
+    own, typed = st.tabs(
+        [_OWN, _SLIDE], default=_OWN if data else _SLIDE, on_change="rerun", key="classes tab"
+    )
+    if typed.open:
+        with typed:
+            slide.show(space)
+        return
+    with own:
+        if data:
+            _own_data(space, data)
+        else:
+            st.info("This data has one score and no predicted labels. Its matrix is on the board.")
+
+
+def merged_rows(space: Workspace, data: Labelled) -> Predictions:
+    merges = space.choices.merges
+    return space.made("merged", (data, merges), lambda: data.predictions.merged(merges))
+
+
+def _own_data(space: Workspace, data: Labelled) -> None:
+    choices, rows = space.choices, merged_rows(space, data)
+    confusion = rows.confusion
+    text.say(findings.headline(confusion), kind="headline")
+    text.say(notes.left_out(data), *findings.warnings(confusion), kind="caution")
+    shown = _shown_classes(space, confusion)
+    board = space.made(
+        "class board", (rows, tuple(shown)), lambda: ClassBoard(data.name, confusion, shown, rows)
+    )
+
+    def apply(change: dict[str, Any]) -> None:
+        if "threshold" in change:
+            confidence_cut(rows, change["threshold"])
+            choices.confidence = change["threshold"]
+        if "open" in change:
+            truth, said = map(board.classes_at, change["open"])
+            choices.rows, st.session_state.go_to = ("classes", truth, said), "rows"
+
+    state = board.state(choices.confidence) | {"opens_rows": True}
+    live.show("classes", board.id, lambda: board.json, state, apply)
+    _tools(space, data, rows)
+    hard = findings.NO_CUT if rows.confidence is None else "Below, every row is answered."
+    text.say(*data.notes, hard, kind="quiet")
+    class_evidence.show(confusion, shown, choices.class_prices, space.settings.currency, rows)
+
+
+def _shown_classes(space: Workspace, confusion: Confusion) -> list[int]:
+    choices = space.choices
+    sought = [
+        confusion.code_of(name) for name in choices.sought_classes if name in confusion.classes
+    ]
+    shown = sorted(confusion.most_confused(MOST_SHOWN, sought))
+    if len(shown) == 2 and (pair := conventional_pair(confusion.classes)):
+        return [confusion.code_of(name) for name in pair]
+    return confusion.in_confusion_order(shown) if choices.by_confusion else shown
+
+
+def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
+    choices, classes = space.choices, rows.classes
+    widgets.show_refusal()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(classes) > MOST_SHOWN:
+            widgets.bound(
+                st.multiselect,
+                f"Find classes (the {MOST_SHOWN} most confused of {len(classes):,} are shown)",
+                [name for name in choices.sought_classes if name in classes],
+                lambda names: setattr(choices, "sought_classes", tuple(names)),
+                classes,
+                key="sought",
+                max_selections=MOST_SHOWN,
+            )
+        if len(data.predictions.classes) > 2:
+            widgets.choice(st.toggle, "Order by confusion", "by_confusion")
+            with st.popover("Merge classes"):
+                _merging(space, data)
+        opens = [name for name in data.score_columns if name in classes]
+        prompt = "Open one class against the rest on the board"
+        label = st.selectbox(prompt, opens, index=None, width=320) if opens else None
+    if label:
+        layout = data.against_rest(label)
+        space.correct(
+            **{name: getattr(layout, name) for name in ("truth", "score", "positive", "rest")}
+        )
+        places.go_to("threshold")
+
+
+def _merging(space: Workspace, data: Labelled) -> None:
+    choices = space.choices
+    taken = {name for group in choices.merges for name in group}
+    free = [name for name in data.predictions.classes if name not in taken]
+    group = st.multiselect("Count these as one", free, width=320)
+    merges = (*choices.merges, tuple(group))
+    st.button("Merge", disabled=len(group) < 2, on_click=setattr, args=(choices, "merges", merges))
+    if choices.merges:
+        st.button("Undo all merges", on_click=setattr, args=(choices, "merges", ()))

@@ -1,0 +1,81 @@
+"""Read a matrix: for when all there is, is somebody's slide."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from cutline.analysis.confusion import Confusion
+from cutline.errors import InputError
+from cutline.reading.typed_matrix import read_typed_matrix, typed_numbers
+from cutline.views import class_findings as findings
+from cutline.views import phrases
+from cutline.views.class_board import MOST_SHOWN, ClassBoard
+from pages import class_evidence, live, text, widgets
+from pages.workspace import Workspace
+
+_EXAMPLE = "mug 8 2\nglass 5 5"
+_AXES = {"rows": "Rows", "columns": "Columns"}
+
+
+@dataclass
+class _Changes:
+    counts: dict[tuple[int, int], float] = field(default_factory=dict)
+    prices: class_evidence.Prices = field(default_factory=dict)
+
+
+def show(space: Workspace) -> None:
+    asking, answering = st.columns([1, 2], gap="large")
+    with asking:
+        widgets.choice(
+            st.text_area, "Type or paste the counts", "typed_matrix", placeholder=_EXAMPLE
+        )
+        axis = st.segmented_control(
+            "What really happened is in the",
+            list(_AXES),
+            format_func=_AXES.__getitem__,
+            default="rows",
+            required=True,
+        )
+        sizes = st.text_input("The real size of each class, if you know it", placeholder="10 10")
+    typed = space.choices.typed_matrix.strip()
+    try:
+        given = Confusion(*read_typed_matrix(typed or _EXAMPLE))
+        given = given.transposed() if axis == "columns" else given
+        check = findings.size_check(given, typed_numbers(sizes)) if sizes.strip() else ""
+    except InputError as error:
+        answering.error(text.plain(error))
+        return
+    changes = space.made("slide changes", (typed, axis), _Changes)
+    confusion, shown = _changed(given, changes.counts), sorted(given.most_confused(MOST_SHOWN))
+
+    def set_count(row: int, column: int, count: float) -> None:
+        changed = changes.counts | {(shown[row], shown[column]): count}
+        _changed(given, changed)
+        changes.counts = changed
+
+    positive = asking.selectbox("Positive class", confusion.classes)
+    if len(shown) == 2:
+        shown.sort(key=lambda code: confusion.classes[code] != positive)
+    with answering:
+        text.say(findings.headline(confusion), kind="headline")
+        text.say(check, *findings.warnings(confusion), kind="caution")
+        others = [name for name in confusion.classes if name != positive]
+        negative = others[0] if len(others) == 1 else "others"
+        does = phrases.counts_sentence(positive, negative, confusion.against_rest(positive))
+        text.say(does, findings.what_changed(given, confusion, positive), kind="lead")
+        name = "The typed matrix" if typed else "An example: mugs and glasses"
+        key = (name, confusion.classes, tuple(shown), confusion.counts.tobytes())
+        board = space.made("slide board", key, lambda: ClassBoard(name, confusion, shown))
+        live.show("classes", board.id, lambda: board.json, {}, key="slide")
+        text.say("Change a count to see what follows.", kind="quiet")
+        counts = confusion.counts[shown][:, shown]
+        class_evidence.square_editor("counts", [given.classes[c] for c in shown], counts, set_count)
+        widgets.show_refusal()
+    class_evidence.show(confusion, shown, changes.prices, space.settings.currency)
+
+
+def _changed(given: Confusion, changes: dict[tuple[int, int], float]) -> Confusion:
+    counts = given.counts.astype(float) if changes else given.counts
+    for cell, count in changes.items():
+        counts[cell] = count
+    return Confusion(counts, given.classes)

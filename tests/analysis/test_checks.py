@@ -1,0 +1,112 @@
+"""Comparing models, scanning segments, and calibration."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.isotonic import IsotonicRegression
+from sklearn.metrics import brier_score_loss
+
+import cutline
+from cutline import Calibration, Sweep
+from cutline.analysis.advice import Outcome
+from cutline.analysis.segments import Grouping, Segments
+from tests import populations
+from tests.slow_answers import count
+
+
+def two_models(rows=300, seed=0):
+    rng = np.random.default_rng(seed)
+    truth = rng.random(rows) < 0.3
+    return truth, {"a": rng.normal(1.5 * truth).round(1), "b": rng.normal(truth).round(1)}
+
+
+def test_delong_agrees_with_the_formula_over_all_pairs():
+    truth, scores = two_models()
+    wins = [np.sign(s[truth, None] - s[None, ~truth]) / 2 + 0.5 for s in scores.values()]
+    covariance = sum(
+        np.cov([each.mean(axis) for each in wins]) / wins[0].shape[1 - axis] for axis in (0, 1)
+    )
+    z = (wins[0].mean() - wins[1].mean()) / np.sqrt([1, -1] @ covariance @ [1, -1])
+    found = cutline.compare(truth, scores)
+    assert (found.delong[0].z, found.delong[0].p) == pytest.approx((z, 2 * stats.norm.sf(z)))
+    expected = stats.norm.interval(0.95, wins[1].mean(), np.sqrt(covariance[1, 1]))
+    assert (found.aucs[1].low, found.aucs[1].high) == pytest.approx(expected)
+
+
+def test_models_are_matched_and_their_disagreements_counted():
+    truth, scores = two_models()
+    found = cutline.compare(truth, scores, fn_cost=5)
+    sweep = Sweep(truth, scores["b"])
+    first, other = found.at(1.0, "flagged")
+    assert other.cut.flagged <= first.cut.flagged < sweep.cut(other.cut.step + 1).flagged
+    first, other = found.at(1.0, "recall")
+    assert sweep.cut(other.cut.step - 1).tp < first.cut.tp <= other.cut.tp
+    assert found.at(match="best")[1].cut == sweep.best(fn_cost=5)
+
+    right = [
+        (s >= each.cut.threshold) == truth
+        for s, each in zip(scores.values(), (first, other), strict=True)
+    ]
+    wins, losses = np.sum(right[0] & ~right[1]), np.sum(~right[0] & right[1])
+    difference = found.difference(first, other)
+    assert difference.mcnemar_p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+    assert difference.saving.value == other.cost - first.cost
+
+
+def test_equal_models_are_seldom_told_apart_and_paired_intervals_cover():
+    found = populations.equal_models(400)
+    assert found["told apart"] <= 0.08
+    assert min(found["catches"], found["saving"]) >= 0.92
+
+
+def test_segments_are_slow_counts_and_add_up_to_the_whole():
+    truth, scores = two_models()
+    sites = np.random.default_rng(1).choice(["site 10", "site 2", None], len(truth))
+    amounts = np.arange(len(truth), dtype=float)
+    found = cutline.segments(truth, scores["a"], sites, 0.5, fn_cost=amounts)
+    assert found.names == ("site 2", "site 10", "(no value)")
+    for at, site in enumerate(["site 2", "site 10", None]):
+        rows = sites == site
+        own = tuple(cell[at] for cell in found.counts.by_cell().values())
+        assert own == count(truth[rows], scores["a"][rows], 0.5)
+        assert found.cost[at] == own[1] + amounts[rows & truth & (scores["a"] < 0.5)].sum()
+    assert found.cost.sum() == found.outcome.cost
+
+
+def test_the_scan_raises_a_false_alarm_no_more_often_than_stated():
+    assert populations.scan_of_noise(400)["alarm"] <= 0.05
+
+
+def test_a_cut_of_its_own_saves_only_where_the_scores_are_shifted():
+    rng = np.random.default_rng(2)
+    truth, codes = rng.random(20_000) < 0.3, rng.integers(0, 40, 20_000)
+    sweep = Sweep(truth, rng.normal(2.0 * truth + 2.0 * (codes == 0)))
+    grouping = Grouping("site", tuple(map(str, range(40))), codes)
+    thresholds, savings = Segments(Outcome(sweep.costs(), sweep.at(1.42)), grouping).own_cuts
+    assert thresholds[0] == pytest.approx(3.42, abs=0.5)
+    assert savings[0] > 100
+    assert savings[1:].sum() < 0  # judged on the rows that chose it, every cut would save
+
+
+def test_calibration_agrees_with_scikit_learn():
+    rng = np.random.default_rng(3)
+    chances, weights = rng.random(500).round(2), rng.random(500) + 0.1
+    truth = rng.random(500) < chances**2
+    found = Calibration(Sweep(truth, chances, sample_weight=weights))
+    refitted = IsotonicRegression().fit_transform(chances, truth, sample_weight=weights)
+    score, best = (brier_score_loss(truth, p, sample_weight=weights) for p in (chances, refitted))
+    parts = found.brier
+    assert (parts.score, parts.miscalibration) == pytest.approx((score, score - best))
+    assert parts.uncertainty - parts.discrimination + parts.miscalibration == pytest.approx(score)
+    assert sorted(set(found.fitted.round(9))) == pytest.approx(sorted(set(refitted.round(9))))
+    assert found.misfit.promised > found.misfit.found
+    assert (found.band.low <= found.band.high).all()
+
+
+def test_true_chances_seldom_fail_the_check():
+    assert populations.true_chances(400)["failed"] <= 0.05
+
+
+def test_net_benefit_by_hand():
+    found = Calibration(Sweep([1, 1, 0, 0, 0], [0.9, 0.1, 0.5, 0.25, 0.2]))
+    assert found.net_benefit(0.25) == pytest.approx(1 / 5 - 2 / 5 * (0.25 / 0.75))
