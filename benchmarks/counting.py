@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+import scors
 from rapidstats import metrics as rapidstats
 from sklearn.metrics import confusion_matrix_at_thresholds
 
-from benchmarks.measuring import Array, peak_megabytes, ratio, scored_rows, seconds
+from benchmarks.measuring import Array, process_cost, ratio, scored_rows, seconds
 from cutline import Sweep
 
 ROWS = 10_000_000
@@ -33,13 +34,17 @@ def run() -> None:
         theirs = seconds(partial(confusion_matrix_at_thresholds, *rows), 2)
         ratio(f"10M rows, {name}", own, "scikit-learn", theirs, 10)
 
-    own = peak_megabytes(_MAKE + "import cutline; cutline.Sweep(*rows)")
-    theirs = peak_megabytes(
-        _MAKE + "from sklearn import metrics; metrics.confusion_matrix_at_thresholds(*rows)"
-    )
+    _, own = process_cost(_MAKE + "import cutline; cutline.Sweep(*rows)", repeats=1)
+    peer = "from sklearn import metrics; metrics.confusion_matrix_at_thresholds(*rows)"
+    _, theirs = process_cost(_MAKE + peer, repeats=1)
     ratio("10M rows, peak memory", own, "scikit-learn", theirs, 1, "MB")
 
     truth, scores = inputs["balanced"]
     weights = np.random.default_rng(0).lognormal(size=ROWS)
     own = seconds(lambda: Sweep(truth, scores, sample_weight=weights))
     ratio("10M rows, weighted", own, "rapidstats", _rapidstats(truth, scores, weights), 1.5)
+
+    own = seconds(lambda: Sweep(truth, scores).roc_auc)
+    columns = pl.Series(truth), pl.Series(scores)
+    ratio("10M rows, ROC AUC", own, "rapidstats", seconds(lambda: rapidstats.roc_auc(*columns)), 2)
+    ratio("10M rows, ROC AUC", own, "scors", seconds(lambda: scors.roc_auc(truth, scores)), 2)

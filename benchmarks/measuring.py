@@ -38,11 +38,12 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
-def peak_megabytes(program: str, *arguments: object) -> float:
-    """Of a new Python process that runs `program`."""
+def process_cost(program: str, *arguments: object, repeats: int = 3) -> tuple[float, float]:
+    """The seconds, and the peak megabytes, of a new Python process that runs `program`."""
     ending = "\nprint([l for l in open('/proc/self/status') if 'VmHWM' in l][0].split()[1])"
-    command = [sys.executable, "-c", program + ending, *map(str, arguments)]
-    return int(subprocess.check_output(command).split()[-1]) / 1024
+    command, peaks = [sys.executable, "-c", program + ending, *map(str, arguments)], []
+    took = seconds(lambda: peaks.append(subprocess.check_output(command).split()[-1]), repeats)
+    return took, min(map(int, peaks)) / 1024
 
 
 def ratio(

@@ -21,8 +21,8 @@ def parameters(name: str, layout: Layout, settings: Settings, view: View) -> dic
     """Whatever differs from how the sample opens. Text is as it is, and the rest is JSON."""
     sample, found = samples.SAMPLES[name], {SAMPLE: name}
     for now, usual in ((layout, sample.layout), (settings, sample.settings), (view, sample.view)):
-        for field, value in vars(now).items():
-            if value != getattr(usual, field):
+        for field in get_type_hints(type(now)):
+            if (value := getattr(now, field)) != getattr(usual, field):
                 found[field] = (
                     value if isinstance(value, str) else msgspec.json.encode(value).decode()
                 )

@@ -37,7 +37,7 @@ def show() -> None:
 
     st.subheader("The evidence", anchor=False)
     text.bullets(findings.evidence(standing))
-    if st.button(f"See the {numerals.rows(len(standing.disagreements))} on which they disagree"):
+    if st.button(f"See the {numerals.rows(int(standing.disputed.sum()))} on which they disagree"):
         space.choices.rows = ("disagree",)
         places.go_to("rows")
     st.subheader("Which is cheaper at which prices?", anchor=False)

@@ -12,7 +12,9 @@ from pages.widgets import attempt
 
 _LOADER = """
 const host = import(new URL("cutline/live/streamlit.js", location.href));
+host.then(({ loadPlotly }) => loadPlotly());
 export default function (component) {
+  if (!component.data) return;
   host.then(({ render }) => render(component));
   return () => host.then(({ remove }) => remove(component.parentElement));
 }
@@ -44,9 +46,17 @@ def show(
     data = {"view": view, "id": table_id, "state": state, "answers": message().get("number", 0)}
     if message().get("has") != table_id:
         data["table"] = table()
+    _component()(key=key, data=data, on_message_change=receive)
+
+
+def preload() -> None:
+    """Has the browser load plotly.js while Python is still counting."""
+    _component()(key="preload")
+
+
+def _component() -> Callable[..., object]:
     # Plotly's own styles do not reach into a shadow root.
-    component = st.components.v2.component("cutline_live", js=_LOADER, isolate_styles=False)
-    component(key=key, data=data, on_message_change=receive)
+    return st.components.v2.component("cutline_live", js=_LOADER, isolate_styles=False)
 
 
 def chart(figure: Figure, label: str, caption: str, height: int = 260) -> None:

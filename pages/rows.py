@@ -108,7 +108,7 @@ def _selection(space: Workspace, title: str) -> _Selection:
         standing = current_standing(space)
         cuts = zip(standing.contest.studies, standing.outcomes, strict=True)
         caption = listed(phrases.caption(each.data, outcome) for each, outcome in cuts)
-        return _Selection(title, caption, (standing,), lambda: standing.disagreements)
+        return _Selection(title, caption, (standing,), standing.disagreements)
     study = space.study
     data, outcome, in_use = study.data, space.view.outcome(study), space.view.cut_in_use(study)
     caption, key = phrases.caption(data, outcome), (chosen, data, outcome.pair)

@@ -1,23 +1,29 @@
 """Besides Streamlit, the web server has to serve the board's scripts and tell browsers apart."""
 
 import asyncio
+import gc
 import secrets
+import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import runtime
 
+from cutline.errors import CutlineError
+from cutline.opening import OPENING
 from cutline.views import assets
-from pages import store
+from cutline.views.board_table import board_of
+from pages import samples, store
 
-_SECONDS_BETWEEN_SWEEPS = 30
+_SECONDS_BETWEEN_SWEEPS = 5
 
 
 def routes() -> list[Route]:
@@ -30,7 +36,7 @@ def routes() -> list[Route]:
             return Response(status_code=404)
         # Compressing plotly.js for every request would take longer than sending it.
         headers = {"Cache-Control": "no-cache", "Content-Encoding": "identity"}
-        return FileResponse(path, media_type="text/javascript", headers=headers)
+        return Response(path.read_bytes(), media_type="text/javascript", headers=headers)
 
     base = str(st.get_option("server.baseUrlPath")).strip("/")
     return [Route(f"/{base}/cutline/{{name:path}}".replace("//", "/"), serve)]
@@ -64,11 +70,26 @@ MIDDLEWARE = [Middleware(BrowserCookie)]
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 0  # no limit: an upload never passes through a temporary file
 
-    async def sweep() -> None:
-        while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
-            store.KEPT.expire()
-
-    sweeper = asyncio.create_task(sweep())
+    threading.Thread(target=_warm_up, daemon=True).start()
+    sweeper = asyncio.create_task(_give_memory_back())
     yield
     sweeper.cancel()
+
+
+def _warm_up() -> None:
+    """Prepares the first board while the browser is still loading the page."""
+    opening = OPENING[0] if OPENING else samples.open_sample(samples.FIRST)
+    with suppress(CutlineError):
+        if study := opening.study:
+            _ = board_of(study).json
+
+
+async def _give_memory_back() -> None:
+    held = 0
+    while True:
+        await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
+        # Streamlit lets go of closed sessions only when they are counted, which is not public.
+        sessions = len(runtime.get_instance()._session_mgr._session_storage._cache)  # type: ignore[attr-defined]
+        before, held = held, sessions + store.KEPT.expire()
+        if held < before:
+            gc.collect()

@@ -1,5 +1,6 @@
 """Keeps each tab's workspace across a reload: in memory only, and bounded in size and time."""
 
+import os
 import secrets
 import threading
 import time
@@ -12,7 +13,7 @@ from cachetools import TTLCache
 COOKIE = "cutline_browser"
 TAB = "tab"
 MOST_BYTES = 4 * 2**30
-IDLE_SECONDS = 30 * 60
+IDLE_SECONDS = float(os.environ.get("CUTLINE_KEEP_SECONDS", 30 * 60))
 _LEAST_BYTES = 4 * 2**20  # so that the number of workspaces is bounded too
 
 
@@ -45,9 +46,11 @@ class Store(Generic[Held]):
                 self._held[key] = held
             return fits
 
-    def expire(self) -> None:
+    def expire(self) -> int:
+        """Drops what has been idle too long, and counts the rest."""
         with self._lock:
             self._held.expire()
+            return len(self._held)
 
 
 def _size(held: Sized) -> int:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from cutline.analysis.decimals import threshold_text
 from cutline.views.board_state import board_state
-from cutline.views.board_table import Board, board_key
+from cutline.views.board_table import board_key, board_of
 from cutline.views.view import Scenario
 from pages import live, workspace
 
@@ -17,7 +17,7 @@ _VIEW_FIELDS = ("threshold", "review_threshold", "in_use", "scale", "shares")
 def show() -> None:
     space = workspace.current()
     study = space.study
-    board = space.made("board", board_key(study), lambda: Board(study))
+    board = space.made("board", (study.data, board_key(study)), lambda: board_of(study))
     resampled = study.has_bands
     state = board_state(board, study, space.view, resampled) | {"opens_rows": True}
     live.show("board", board.id, lambda: board.json, state, _apply, keep_refusal=not resampled)

@@ -61,11 +61,12 @@ class Workspace:
             self.pending, self.problem, self._waiting = _draft_of(opening), error, opening
 
     def open(self, opening: Opening, draft: Draft | None = None) -> None:
-        self._study = opening.study
+        study = opening.study
         if draft is None or not self._is_same_reading(draft):
             self.choices = Choices(typed_matrix=self.choices.typed_matrix)
             self._made.clear()
-        self.opening, self.draft, self.view = opening, draft or _draft_of(opening), opening.view
+        self._study, self.view = study, opening.view
+        self.opening, self.draft = opening, draft or _draft_of(opening)
         self.discard_pending()
 
     def _is_same_reading(self, draft: Draft) -> bool:

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from cutline.analysis.advice import Outcome
+from cutline.analysis.arrays import Flags
 from cutline.analysis.comparison import Comparison, Difference, Match, flags_of
 from cutline.analysis.segments import Finding, worse_somewhere
+from cutline.analysis.significance import Areas
 from cutline.reading.groupings import suitable_groupings
 from cutline.reading.models import read_models
 from cutline.reading.scored import Scored
@@ -33,7 +35,9 @@ class Contest:
     @cached_property
     def comparison(self) -> Comparison:
         models = {each.data.sides.score.name: each.costs for each in self.studies}
-        return Comparison(models, self.study.settings.goal)
+        tallies = tuple(each.data.sweep for each in self.studies)
+        areas = self.data.derived(("areas", tallies), lambda: Areas(tallies))
+        return Comparison(models, self.study.settings.goal, areas)
 
     def at(self, threshold: float | None, match: Match) -> "Standing":
         return Standing(self, match, self.comparison.at(threshold, match))
@@ -69,8 +73,11 @@ class Standing:
         return worse_somewhere(better, other, scanned.groupings)
 
     @cached_property
-    def disagreements(self) -> RowList:
+    def disputed(self) -> Flags:
+        """For each row, whether the models disagree on it."""
         first, *others = map(flags_of, self.outcomes)
-        differ = np.logical_or.reduce([first != other for other in others])
+        return np.asarray(np.logical_or.reduce([first != other for other in others]))
+
+    def disagreements(self) -> RowList:
         order = self.contest.data.sweep.order
-        return RowList(self.contest.data, order[differ[order]])
+        return RowList(self.contest.data, order[self.disputed[order]])

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import msgspec
@@ -100,7 +100,7 @@ class Decision:
                 decision = msgspec.convert(content, cls)
                 # A misspelt "lower" must not pass for its default.
                 for part in ("columns", "settings"):
-                    if odd := set(content[part]) ^ set(vars(getattr(decision, part))):
+                    if odd := set(content[part]) ^ set(asdict(getattr(decision, part))):
                         raise InputError(f"check {listed(map(quoted, sorted(odd)))} in {part}")
                 _ = decision.rule, decision.settings.goal
                 return decision

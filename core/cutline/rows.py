@@ -53,7 +53,7 @@ def board_cell(data: Scored, outcome: Outcome, cell: str) -> RowList:
         return ranks, sweep.order[ranks]
 
     ranks, ranked = data.derived(("ranked", positive), rank_class)
-    act, review = np.searchsorted(ranks, sweep.rows_flagged(list(outcome.pair)))
+    act, review = np.searchsorted(ranks, sweep.rows_flagged(np.array(outcome.pair)))
     if cell in ("fn", "tn"):
         return RowList(data, ranked[review:][::-1])
     return RowList(data, ranked[:act] if cell in ("tp", "fp") else ranked[act:review])

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline import METRICS, Cut, InputError, Sweep, UnmetRequirement
+from cutline.analysis.choosing import best_cut
 from cutline.analysis.hull import hull_corners
 from tests.slow_answers import cells, count, every_threshold, exact_cost, scored_rows
 
@@ -105,3 +106,13 @@ def test_the_hull_holds_the_cheapest_cut_for_any_prices(rows, fp, fn, seed):
         units = sweep.costs(fn_cost=amounts).units()
         corners = hull_corners(units.fp, -units.fn)
         assert sweep.best(fp, fn * amounts).step in corners
+
+
+@given(scored_rows(), PRICES, PRICES, PRICES, PRICES, st.sampled_from([None, 0, -2]))
+def test_a_known_hull_changes_no_choice(rows, tp, fp, fn, tn, lowest_amount):
+    if lowest_amount is not None:
+        fn = np.random.default_rng(0).integers(lowest_amount, 5, len(rows[0]))
+    costs = Sweep(*rows).costs(fp, fn, tp, tn)
+    expected = best_cut(costs)
+    assert costs.corners[0] == 0
+    assert best_cut(costs) == expected

@@ -20,6 +20,11 @@ _LARGEST_CLASH_SOUGHT = 3
 
 def best_cut(costs: Costs, goal: Goal = CHEAPEST) -> Cut:
     tally = costs.tally
+    if goal == CHEAPEST and (few := costs.contenders()) is not None:
+        place = lowest(
+            costs.total(few), np.ones(len(few), bool), lambda at: costs.magnitude(few[at])
+        )
+        return tally.cut(few[place or 0])
     allowed = allowed_steps(tally, goal)
     if not allowed.any():
         raise _unmet(tally, goal)

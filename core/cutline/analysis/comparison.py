@@ -14,8 +14,8 @@ from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.choosing import CHEAPEST, best_cut
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
-from cutline.analysis.hull import hull_corners
-from cutline.analysis.significance import RISK, Placements, Test, mcnemar
+from cutline.analysis.sensitivity import cheapest_at_some_ratio
+from cutline.analysis.significance import RISK, Areas, Test, mcnemar
 from cutline.analysis.sweep import Sweep
 from cutline.analysis.uncertainty import switch_intervals
 from cutline.errors import InputError, UnmetRequirement, quoted
@@ -39,24 +39,23 @@ class Difference:
 class Comparison:
     """The first model is the reference: its cut is given, and the others are matched to it."""
 
-    def __init__(self, models: Mapping[str, Costs], goal: Goal = CHEAPEST) -> None:
+    def __init__(
+        self, models: Mapping[str, Costs], goal: Goal = CHEAPEST, areas: Areas | None = None
+    ) -> None:
+        """`areas` spares the work on the AUCs, where only the prices have changed."""
         if len(models) < 2:
             raise InputError("A comparison needs two or more different score columns.")
         self.names, self.costs, self.goal = list(models), list(models.values()), goal
+        self._areas = areas or Areas([each.tally for each in self.costs])
 
-    @cached_property
-    def _placements(self) -> list[Placements]:
-        return [Placements(each.tally) for each in self.costs]
-
-    @cached_property
+    @property
     def aucs(self) -> list[Estimate]:
-        return [each.auc for each in self._placements]
+        return self._areas.aucs
 
-    @cached_property
+    @property
     def delong(self) -> list[Test]:
         """The first model against each of the others."""
-        first, *others = self._placements
-        return [first.against(other) for other in others]
+        return self._areas.tests
 
     @property
     def rival(self) -> int:
@@ -119,13 +118,12 @@ class Comparison:
         """Each model's lowest cost, in false alarms, when an average miss costs RATIOS of them."""
         lowest = []
         for costs in self.costs:
-            tally, (alarms, misses) = costs.tally, costs.regrets()
-            if not (alarms[-1] > 0 and misses[0] > 0):
-                counts = tally.counts()
-                alarms, misses = counts.fp, counts.fn
-            corners = hull_corners(alarms, -misses)
-            in_alarms = alarms[corners] * (tally.negatives / (alarms[-1] or 1))
-            in_misses = misses[corners] * (tally.positives / (misses[0] or 1))
+            tally = costs.tally
+            if not (costs.regrets(tally.last_step)[0] > 0 and costs.regrets(0)[1] > 0):
+                costs = Costs(tally)
+            alarms, misses = costs.regrets(cheapest_at_some_ratio(costs))
+            in_alarms = alarms * (tally.negatives / (alarms[-1] or 1))
+            in_misses = misses * (tally.positives / (misses[0] or 1))
             lowest.append((in_alarms + RATIOS[:, None] * in_misses).min(axis=1))
         return np.array(lowest)
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cutline.analysis.arrays import Array
 from cutline.analysis.counts import CELLS, Counts
+from cutline.analysis.hull import hull_corners
 from cutline.analysis.tally import EVERY_STEP, Amounts, Tally, Totals, cell_at
 from cutline.errors import InputError
 
@@ -53,6 +55,24 @@ class Costs:
     def total(self, steps: Any = EVERY_STEP) -> Any:
         priced = [cell for cell in CELLS if self.prices[cell].factor] or ["fp"]
         return sum(self.part(cell, steps) for cell in priced)
+
+    @property
+    def corners(self) -> Array:
+        """The steps of the hull of what the prices of the two mistakes multiply."""
+        key = (self.prices.fp.column, self.prices.fn.column)
+        if key not in self.tally.hulls:
+            self.tally.hulls[key] = hull_corners(self.totals.fp[1], self.totals.fn[0])
+        return self.tally.hulls[key]
+
+    def contenders(self) -> Array | None:
+        """The few steps that can be the cheapest, if they are known without a pass over all."""
+        prices = self.prices
+        for wrong, right in ((prices.fp, prices.tn), (prices.fn, prices.tp)):
+            if right.column or wrong.factor <= right.factor:
+                return None
+            if wrong.column and (right.factor or wrong.column.has_negatives):
+                return None
+        return self.tally.hulls.get((prices.fp.column, prices.fn.column))
 
     def magnitude(self, step: int) -> float:
         """The size of the terms of the total, against which rounding is judged."""

@@ -11,6 +11,7 @@ from cutline.analysis.sums import group_sums
 from cutline.errors import InputError
 
 MOST_CLASSES = 1000
+_PIECE = 2**16  # rows that stay in the processor's cache
 
 
 def encode(
@@ -28,7 +29,29 @@ def encode(
             if high - low < most:
                 codes = column.astype(np.int64) - low if low else column
                 return codes, [str(label) for label in range(low, high + 1)]
+        if column.dtype.kind == "U" and len(column):
+            return _by_searching(column, name, most)
     return _by_hashing(values, name, most, missing)
+
+
+def _by_searching(column: Array, name: str, most: int) -> tuple[Array, list[str]]:
+    """For numpy's fixed-width text, which Arrow is slow to convert."""
+    known, codes = np.unique(column[:: len(column) // 4096 + 1]), np.empty(len(column), np.int16)
+    for start in range(0, len(column), _PIECE):
+        piece = column[start : start + _PIECE]
+        found = np.searchsorted(known, piece)
+        if (new := known.take(found, mode="clip") != piece).any():
+            more = np.union1d(known, piece[new])
+            codes[:start] = np.searchsorted(more, known)[codes[:start]]
+            known, found = more, np.searchsorted(more, piece)
+        _check_count(name, len(known), most)
+        codes[start : start + _PIECE] = found
+    return codes, known.tolist()
+
+
+def _check_count(name: str, count: int, most: int) -> None:
+    if count > most:
+        raise InputError(f"{name} has more than {most:,} different values, which is the limit.")
 
 
 def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple[Array, list[str]]:
@@ -44,8 +67,7 @@ def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple
         raise InputError(f"{name} must be one column of labels of one type.") from error
     if not len(coded):
         raise InputError(f"{name} is empty.")
-    if len(coded.dictionary) > most:
-        raise InputError(f"{name} has more than {most:,} different values, which is the limit.")
+    _check_count(name, len(coded.dictionary), most)
     labels = [
         missing if label is None or label != label else label_text(label)
         for label in coded.dictionary.to_pylist()
@@ -67,7 +89,7 @@ def pair_counts(
 
     if weights is not None:
         return group_sums(pairs(slice(None)), weights, size).reshape(shape)
-    piece = max(2**16, 4 * size)  # small enough to stay in the processor's cache
+    piece = max(_PIECE, 4 * size)
     counts = np.zeros(size, np.int64)
     for start in range(0, len(first), piece):
         counts += np.bincount(pairs(slice(start, start + piece)), minlength=size)

@@ -90,9 +90,9 @@ class Segments:
         tally, segments, shared = self._tally, len(self.names), self.outcome.cut
         steps = np.union1d(spread_steps(tally, _OWN_CUTS), [shared.step])
         bands = len(steps) - 1
-        band_of_row = np.empty(len(tally.scores), np.intp)
-        band_of_row[tally.order] = np.repeat(np.arange(bands), np.diff(tally.rows_flagged(steps)))
-        band_of_row += self.grouping.codes.astype(np.intp) * bands
+        band_of_row = np.multiply(self.grouping.codes, bands, dtype=np.int32) + tally.bands_of_rows(
+            steps
+        )
         strata = strata_of_rows(self.outcome.costs, band_of_row, segments * bands)
         if_flagged = np.where(strata.positive, -strata.regret, strata.regret)
         here = int(np.searchsorted(steps, shared.step))

@@ -28,22 +28,32 @@ class Sensitivity:
 def price_sensitivity(costs: Costs, chosen: int, allowed: Flags) -> Sensitivity | None:
     """None where a mistake costs no more than a right answer, so that there is no ratio."""
     tally = costs.tally
-    alarms, misses = costs.regrets()
-    if not (alarms[-1] > 0 and misses[0] > 0):
+    all_alarms, all_misses = costs.regrets(tally.last_step)[0], costs.regrets(0)[1]
+    if not (all_alarms > 0 and all_misses > 0):
         return None
-    ratio = float((misses[0] / tally.positives) / (alarms[-1] / tally.negatives))
-    steps = np.flatnonzero(allowed)
-    if len(steps) > 1:
-        steps = steps[hull_corners(alarms[steps], -misses[steps])]
+    ratio = float((all_misses / tally.positives) / (all_alarms / tally.negatives))
+    steps = cheapest_at_some_ratio(costs, allowed)
+    alarms, misses = costs.regrets(steps)
     # A last corner that only adds false alarms is never the cheapest.
-    steps = steps[np.diff(misses[steps], prepend=np.inf) < 0]
-    ratios = ratio * np.diff(alarms[steps]) / -np.diff(misses[steps])
+    useful = np.diff(misses, prepend=np.inf) < 0
+    steps, alarms, misses = steps[useful], alarms[useful], misses[useful]
+    ratios = ratio * np.diff(alarms) / -np.diff(misses)
 
     # With misses m times as dear, each corner asks that spare + m * slope >= 0.
-    spare = (1 + TOLERANCE) * alarms[steps] - alarms[chosen]
-    slope = (1 + TOLERANCE) * misses[steps] - misses[chosen]
+    own_alarms, own_misses = costs.regrets(chosen)
+    spare, slope = (1 + TOLERANCE) * alarms - own_alarms, (1 + TOLERANCE) * misses - own_misses
     low = np.max(-spare[slope > 0] / slope[slope > 0], initial=0.0)
     high = np.min(-spare[slope < 0] / slope[slope < 0], initial=np.inf)
     possible = low <= high and (spare[slope == 0] >= 0).all()
     safe = (float(low * ratio), float(high * ratio)) if possible else None
     return Sensitivity(ratio, ratios, steps, safe)
+
+
+def cheapest_at_some_ratio(costs: Costs, allowed: Flags | None = None) -> Array:
+    if allowed is None or allowed.all():
+        _ = costs.corners
+        if (few := costs.contenders()) is not None:
+            return few
+    steps = np.arange(costs.tally.last_step + 1) if allowed is None else np.flatnonzero(allowed)
+    alarms, misses = costs.regrets(steps)
+    return steps[hull_corners(alarms, -misses)] if len(steps) > 1 else steps

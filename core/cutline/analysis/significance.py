@@ -1,6 +1,7 @@
 """Tests for whether a difference is more than noise."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -45,7 +46,7 @@ class Placements:
         of_positive = 1 - ratio((fp[1:] + fp[:-1]) / 2, tally.negatives)
         of_negative = ratio((tp[1:] + tp[:-1]) / 2, tally.positives)
         if tally.last_step < len(tally.scores):
-            ties = np.diff(tally.rows_flagged(slice(None)))
+            ties = np.diff(tally.rows_flagged(np.arange(tally.last_step + 1)))
             of_positive, of_negative = np.repeat(of_positive, ties), np.repeat(of_negative, ties)
         self.values = np.empty(len(tally.scores))
         self.values[tally.order] = np.where(tally.positive[tally.order], of_positive, of_negative)
@@ -74,6 +75,15 @@ class Placements:
                 errors *= weights**2 if tally.sampling_weights else weights
             variance += errors.sum() / size**2 * rows / (rows - 1)
         return float(variance)
+
+
+class Areas:
+    """Several models' AUCs with their intervals, and the first against each of the others."""
+
+    def __init__(self, tallies: Sequence[Tally]) -> None:
+        first, *others = (Placements(tally) for tally in tallies)
+        self.aucs = [each.auc for each in (first, *others)]
+        self.tests = [first.against(other) for other in others]
 
 
 def sign_test(wins: Any, losses: Any) -> Any:

@@ -6,7 +6,6 @@ import numpy as np
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.costs import Costs
-from cutline.analysis.hull import hull_corners
 from cutline.analysis.tally import Tally
 
 EVERY_CUT_UP_TO = 3000
@@ -39,6 +38,6 @@ def stop_steps(costs: Costs, round_scores: Array) -> Array:
         spread_steps(tally, EVERY_CUT_UP_TO // 2),
         tally.steps_at(round_scores),
         tally.steps_within(round_rows),
-        hull_corners(costs.totals.fp[1], costs.totals.fn[0]),
+        costs.corners,
     ]
     return np.unique(np.concatenate(steps))

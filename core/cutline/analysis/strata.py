@@ -9,6 +9,7 @@ import numpy as np
 from cutline.analysis.arrays import Array, Flags, ratio
 from cutline.analysis.costs import Costs
 from cutline.analysis.counts import CELLS, Counts
+from cutline.analysis.encoding import pair_counts
 from cutline.analysis.intervals import RESAMPLES, SEED
 from cutline.analysis.sums import group_sums
 
@@ -143,22 +144,28 @@ def strata_between(costs: Costs, steps: Array) -> Strata:
     """One band between each of the rising `steps` and the next. They run from 0 to the last."""
     tally = costs.tally
     if _varying(costs):
-        band_of_row = np.empty(len(tally.scores), np.intp)
-        sizes = np.diff(tally.rows_flagged(steps))
-        band_of_row[tally.order] = np.repeat(np.arange(len(sizes)), sizes)
-        return strata_of_rows(costs, band_of_row, len(sizes))
+        return strata_of_rows(costs, tally.bands_of_rows(steps), len(steps) - 1)
     positives, negatives = (np.diff(totals[steps]) for totals in tally.observed.totals)
-    weight = np.column_stack([negatives, positives]).ravel()
-    kinds = np.flatnonzero(weight)
-    sums = Counts(*[weight[kinds]] * 4)
-    return _strata(costs, kinds, weight[kinds], weight[kinds], sums, len(steps) - 1)
+    return _plain_strata(costs, np.column_stack([negatives, positives]))
+
+
+def _plain_strata(costs: Costs, counts: Array) -> Strata:
+    """From each band's negatives and positives, where the rows of a class are all alike."""
+    kinds = np.flatnonzero(counts)
+    rows = counts.ravel()[kinds]
+    return _strata(costs, kinds, rows, rows, Counts(rows, rows, rows, rows), len(counts))
 
 
 def strata_of_rows(costs: Costs, band_of_row: Array, bands: int) -> Strata:
     """Within a band and a class, rows are alike if their weights and amounts are close."""
-    tally = costs.tally
-    kind_of_row, kinds = _renumber(band_of_row * 2 + tally.positive, np.arange(2 * bands))
-    varying = _varying(costs)
+    tally, varying = costs.tally, _varying(costs)
+    if not varying:
+        return _plain_strata(
+            costs, pair_counts(band_of_row, tally.positive, (bands, 2), tally.weights)
+        )
+    kind_of_row, kinds = _renumber(
+        band_of_row.astype(np.intp) * 2 + tally.positive, np.arange(2 * bands)
+    )
     for values in varying:
         buckets = 2 * _BUCKETS + 1
         finer = kind_of_row * buckets + _bucket(values, _BUCKET_RATIO ** len(varying))

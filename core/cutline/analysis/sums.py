@@ -24,8 +24,11 @@ def group_sums(groups: Array, values: Array, size: int) -> Array:
     return sums
 
 
-def running(values: Array, dtype: type = np.float64) -> Array:
+def running(values: Array, dtype: type = np.float64, where: Array | None = None) -> Array:
     """Running totals that start at 0, so that entry `k` is the sum of the first `k` values."""
     totals: Array = np.zeros(len(values) + 1, dtype)
-    totals[1:] = values
+    if where is None:
+        totals[1:] = values
+    else:
+        np.multiply(values, where, out=totals[1:])
     return np.cumsum(totals, out=totals)

@@ -28,6 +28,7 @@ class Sweep(Tally):
 
     `weight_kind` matters only to intervals and guarantees: "repeats" says that a row was seen
     that many times, "sampling" that it was seen once and stands for that many.
+    `copy=False` saves memory, if the scores will never be changed.
 
     >>> sweep = Sweep(["ok", "fraud", "ok", "fraud"], [0.1, 0.4, 0.6, 0.9], pos_label="fraud")
     >>> sweep.roc_auc
@@ -45,6 +46,7 @@ class Sweep(Tally):
         *,
         lower: bool = False,
         weight_kind: WeightKind = "sampling",
+        copy: bool = True,
     ) -> None:
         if weight_kind not in get_args(WeightKind):
             raise InputError(f'weight_kind is "sampling" or "repeats", not {quoted(weight_kind)}.')
@@ -56,7 +58,7 @@ class Sweep(Tally):
         positive, self.positive_label, self.negative_label = positive_rows(truth, pos_label)
         super().__init__(
             positive,
-            scores[self._kept].copy(),  # the caller may change theirs later
+            scores[self._kept].copy() if copy else scores[self._kept],
             None if weights is None else weights[self._kept],
             lower,
             weight_kind,

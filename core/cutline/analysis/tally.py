@@ -16,7 +16,7 @@ from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import shortest_threshold
 from cutline.analysis.sorting import ranking, sort_with_labels
 from cutline.analysis.sums import group_sums, running
-from cutline.analysis.threads import both
+from cutline.analysis.threads import both, gathered, in_halves
 from cutline.errors import InputError
 
 WeightKind = Literal["sampling", "repeats"]
@@ -32,6 +32,10 @@ class Amounts:
 
     name: str
     values: Array
+
+    @cached_property
+    def has_negatives(self) -> bool:
+        return bool(self.values.min() < 0)
 
 
 def cell_at(totals: Totals, cell: str, steps: Any) -> Any:
@@ -65,28 +69,33 @@ class Tally:
         self.class_scale = (1.0, 1.0)
         sampled = weights is not None and weight_kind == "sampling"
         self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
+        self.hulls: dict[tuple[Amounts | None, Amounts | None], Array] = {}
         self._sums: WeakKeyDictionary[Amounts, Totals] = WeakKeyDictionary()
         if weights is None:
             ranked, labels = sort_with_labels(scores, positive, lower)
-            caught, _ = both(
-                lambda: running(labels, np.int64), lambda: self._find_steps(ranked), len(scores)
-            )
-            tp = caught[self._ends] if self._has_ties else caught
-            self.totals: Totals = (tp, self._ends - tp)
+            self._find_steps(ranked)
+            self.totals: Totals = self._counted(labels)
         else:
-            self._find_steps(scores[self.order])
-            self.totals = self._running_totals(1.0)
+            self._find_steps(gathered(scores, self.order))
+            self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
+            self.totals = self._running_totals(weights)
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
 
     def _find_steps(self, ranked: Array) -> None:
+        """`_ends` is the number of rows at each step. Without ties that is the step itself."""
         edge = np.ones(len(ranked) + 1, bool)
         np.not_equal(ranked[1:], ranked[:-1], out=edge[1:-1])
-        self._ends = np.flatnonzero(edge)
-        self._has_ties = len(self._ends) < len(edge)
-        self.thresholds: Array = ranked[edge[1:]] if self._has_ties else ranked
-        if self.weights is not None:
-            self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
+        self._ends = None if edge.all() else np.flatnonzero(edge)
+        self.thresholds: Array = ranked if self._ends is None else ranked[edge[1:]]
+
+    def _counted(self, labels: Flags) -> Totals:
+        if self._ends is None:
+            return both(
+                lambda: running(labels, np.int64), lambda: running(~labels, np.int64), len(labels)
+            )
+        tp = running(labels, np.int64)[self._ends]
+        return tp, self._ends - tp
 
     @property
     def tp(self) -> Array:
@@ -128,7 +137,9 @@ class Tally:
         if not (self.positives and self.negatives):
             return math.nan
         tp, fp = self.totals
-        area = np.einsum("i,i", np.diff(fp), tp[1:] + tp[:-1]).item()
+        area = sum(
+            np.einsum("i,i", np.diff(fp[p]), tp[p][1:] + tp[p][:-1]).item() for p in self._pieces()
+        )
         return min(1.0, float(area / (2 * self.positives * self.negatives)))
 
     @cached_property
@@ -136,10 +147,12 @@ class Tally:
         """Precision averaged over the positives, each at the cut that first catches it."""
         if not self.positives:
             return math.nan
-        gains = np.diff(self.totals[0])
-        where = np.flatnonzero(gains)
-        caught = self.tp[where]
-        return float(np.sum(gains[where] * (caught / (caught + self.fp[where]))) / self.positives)
+        area = 0.0
+        for piece in self._pieces():
+            tp, fp = (totals[piece] for totals in self.totals)
+            where = np.flatnonzero(tp[1:] != tp[:-1]) + 1
+            area += np.sum((tp[where] - tp[where - 1]) * (tp[where] / (tp[where] + fp[where])))
+        return float(area / self.positives)
 
     @property
     def area_bounds(self) -> tuple[float, float]:
@@ -148,6 +161,10 @@ class Tally:
 
     def _first_passed(self, step: int) -> Any:
         return self.thresholds[step]
+
+    def _pieces(self) -> list[slice]:
+        """Overlapping runs of steps, short enough to stay in the processor's cache."""
+        return [slice(start, start + 2**15 + 1) for start in range(0, self.last_step, 2**15)]
 
     def counts(self, steps: Any = EVERY_STEP) -> Counts:
         return cells_at(self.totals, steps)
@@ -223,7 +240,7 @@ class Tally:
 
     def rows_between(self, first_step: int, last_step: int) -> Array:
         """The rows that `last_step` flags and `first_step` does not, strictest first."""
-        return self.order[self._ends[first_step] : self._ends[last_step]]
+        return self.order[self.rows_flagged(first_step) : self.rows_flagged(last_step)]
 
     def flags(self, step: int) -> Flags:
         """For each row, whether this step flags it."""
@@ -233,26 +250,36 @@ class Tally:
         flags: Flags = self.scores <= last if self.lower else self.scores >= last
         return flags
 
+    def bands_of_rows(self, steps: Array) -> Array:
+        """For each row, which two of the rising `steps` it lies between. They span all rows."""
+        sizes = np.diff(self.rows_flagged(steps))
+        ranked = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), sizes)
+        bands, order = np.empty_like(ranked), self.order
+        in_halves(lambda part: bands.put(order[part], ranked[part], mode="wrap"), len(order))
+        return bands
+
     def rows_flagged(self, steps: Any) -> Any:
         """Rows of the input, whatever their weight."""
-        return self._ends[steps]
+        return steps if self._ends is None else self._ends[steps]
 
     def totals_of(self, amounts: Amounts) -> Totals:
         """Running sums of an amount, with each row counted by its weight."""
         if amounts not in self._sums:
-            self._sums[amounts] = self._running_totals(amounts.values)
+            weighted = amounts.values if self.weights is None else amounts.values * self.weights
+            self._sums[amounts] = self._running_totals(weighted)
         return self._scaled(self._sums[amounts])
 
-    def _running_totals(self, per_row: Any) -> Totals:
+    def _running_totals(self, amounts: Array) -> Totals:
         order, rows = self.order, len(self.scores)
-        amounts = per_row if self.weights is None else per_row * self.weights
-        ranked, labels = both(lambda: amounts[order], lambda: self.positive[order], rows)
-        if self._has_ties:
-            groups = np.repeat(np.arange(0, 2 * self.last_step, 2), np.diff(self._ends))
-            groups += labels
-            sums = group_sums(groups, ranked, 2 * self.last_step)
-            return both(lambda: running(sums[1::2]), lambda: running(sums[::2]), rows)
-        return both(lambda: running(ranked * labels), lambda: running(ranked * ~labels), rows)
+        ranked, labels = gathered(amounts, order), gathered(self.positive, order)
+        if self._ends is None:
+            return both(
+                lambda: running(ranked, where=labels), lambda: running(ranked, where=~labels), rows
+            )
+        groups = np.repeat(np.arange(0, 2 * self.last_step, 2), np.diff(self._ends))
+        groups += labels
+        sums = group_sums(groups, ranked, 2 * self.last_step)
+        return both(lambda: running(sums[1::2]), lambda: running(sums[::2]), rows)
 
     def _scaled(self, totals: Totals) -> Totals:
         if not self.is_restated:

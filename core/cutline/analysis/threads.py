@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 First = TypeVar("First")
 Second = TypeVar("Second")
@@ -22,3 +25,10 @@ def both(
 
 def in_halves(job: Callable[[slice], object], rows: int) -> None:
     both(lambda: job(slice(0, rows // 2)), lambda: job(slice(rows // 2, rows)), rows)
+
+
+def gathered(values: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
+    """`values[places]`. Reading memory at random is slow, and twice as fast on two threads."""
+    found = np.empty(len(places), values.dtype)
+    in_halves(lambda part: values.take(places[part], out=found[part], mode="wrap"), len(places))
+    return found

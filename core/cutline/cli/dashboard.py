@@ -2,6 +2,8 @@
 
 import ipaddress
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 import cutline
@@ -18,10 +20,13 @@ def app_file() -> Path:
 
 
 def run(options: Namespace) -> None:
-    if options.file is not None:
-        opening = inputs.opening_of(options)
-        opening.check()
-        OPENING.append(opening)
+    # Streamlit takes as long to import as a large file takes to read, so the two go side by side.
+    with ThreadPoolExecutor(1) as pool:
+        streamlit = pool.submit(import_module, "streamlit.web.cli")
+        if options.file is not None:
+            opening = inputs.opening_of(options)
+            opening.check()
+            OPENING.append(opening)
 
     flags = []
     if options.port is not None:
@@ -36,9 +41,7 @@ def run(options: Namespace) -> None:
         if _is_every_address(options.host):
             flags.append("--browser.serverAddress=localhost")  # or Streamlit asks the internet
 
-    from streamlit.web.cli import main as streamlit
-
-    streamlit(["run", str(app_file()), *flags], prog_name="cutline")
+    streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
 
 
 def _is_every_address(host: str) -> bool:

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from importlib.metadata import version
 from typing import Any
 
 from cutline.analysis.metrics import METRICS
@@ -17,6 +16,8 @@ class _Parser(argparse.ArgumentParser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
+        from importlib.metadata import version  # slow to import
+
         print(f"cutline {version('cutline')}")
         parser.exit()
 

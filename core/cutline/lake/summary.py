@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import narwhals as nw
 import numpy as np
@@ -45,14 +45,19 @@ class BucketSweep(Sweep):
         )
         self.totals = (self.totals[0].astype(np.int64), self.totals[1].astype(np.int64))
         self.positive_label, self.negative_label = data.sides.positive, data.sides.negative
-        self._buckets, self._oriented = data.buckets, data.oriented
+        self._buckets = data.buckets
+
+    def oriented(self, threshold: float) -> float:
+        """As the buckets hold it, or back."""
+        with np.errstate(over="ignore"):
+            return float(self.scores.dtype.type(threshold)) * (-1 if self.lower else 1)
 
     def _first_passed(self, step: int) -> Any:
-        return self.thresholds.dtype.type(self._oriented(self._buckets.high[step]))
+        return self.thresholds.dtype.type(self.oriented(self._buckets.high[step]))
 
     def at(self, threshold: float | None) -> Cut:
         cut = super().at(threshold)
-        assert threshold is None or not len(self._buckets.holding(self._oriented(threshold)))
+        assert threshold is None or not len(self._buckets.holding(self.oriented(threshold)))
         return cut
 
     @property
@@ -86,14 +91,10 @@ class Summary(Scored):
     def _sorted(self) -> Sweep:
         return BucketSweep(self)
 
-    def oriented(self, threshold: float) -> float:
-        with np.errstate(over="ignore"):
-            return float(self.scores.dtype.type(threshold)) * (-1 if self.layout.lower else 1)
-
     def refined(self, settings: Settings | None, thresholds: Sequence[float]) -> "Summary":
         if settings and settings.review:
             self.need_rows("A review band")
-        splits = [self.oriented(each) for each in (0.0, 0.5, *thresholds)]
+        splits = [cast(BucketSweep, self.sweep).oriented(each) for each in (0.0, 0.5, *thresholds)]
         data = self
         for passes in count():
             buckets = data.buckets

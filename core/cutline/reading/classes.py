@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,9 +82,9 @@ def read_classes(
     most = limit * _SPELLINGS_A_CLASS
     _check_count(column, values.head(2 * most).n_unique(), most, limit)
     if rows is None:
-        found = values.alias("value").drop_nulls().value_counts()
+        found, spread = _distinct(values)
     else:
-        found, values = pl.DataFrame({"value": values, "count": rows}).drop_nulls(), values.clear()
+        found, spread = pl.DataFrame({"value": values, "count": rows}).drop_nulls(), None
     _check_count(column, len(found), most, limit)
     spelled = found["value"].cast(pl.String).to_list()
 
@@ -102,12 +102,35 @@ def read_classes(
         column,
         tuple(name_of[key] for key in keys),
         tuple(sum(uses[key].values()) for key in keys),
-        values.replace_strict(
+        spread(codes) if spread else np.empty(0, np.int16),
+    )
+
+
+def _distinct(values: pl.Series) -> tuple[pl.DataFrame, Callable[[list[int]], Array]]:
+    """Each value with its count, and a way to turn one code a value into one code a row."""
+    if values.dtype in (pl.Int8, pl.Boolean) and not values.has_nulls():
+        as_bytes = values.to_numpy().view(np.uint8)
+        distinct = values.unique()
+        own = distinct.to_numpy().view(np.uint8)
+
+        def by_look_up(codes: list[int]) -> Array:
+            table = np.zeros(256, np.int16)
+            table[own] = codes
+            return np.asarray(table[as_bytes])
+
+        counts = [np.count_nonzero(as_bytes == each) for each in own]
+        return pl.DataFrame({"value": distinct, "count": counts}), by_look_up
+
+    found = values.alias("value").drop_nulls().value_counts()
+
+    def by_hashing(codes: list[int]) -> Array:
+        if not codes:
+            return np.full(len(values), NO_CLASS, np.int16)
+        return values.replace_strict(
             found["value"], codes, default=NO_CLASS, return_dtype=pl.Int16
         ).to_numpy()
-        if codes
-        else np.full(len(values), NO_CLASS, np.int16),
-    )
+
+    return found, by_hashing
 
 
 def _check_count(column: Column, count: int, most: int, limit: int) -> None:

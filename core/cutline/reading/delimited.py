@@ -1,17 +1,19 @@
 """CSV and its kin."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-import clevercsv
+import numpy as np
 import polars as pl
 
 from cutline.errors import InputError
 from cutline.reading import limits, names
-from cutline.reading.grid import HEAD_ROWS, table_from_grid, too_many_fields
+from cutline.reading.grid import filled_rows, table_below, too_many_fields
+from cutline.reading.header import HEAD_ROWS, Header, find_header
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 
@@ -20,34 +22,44 @@ _NO_SEPARATOR = "\x1f"
 _DIALECT_SAMPLE = 20_000
 _BATCH_ROWS = 50_000
 
+Grid = tuple[pl.DataFrame, pl.Series]
+"""Cells, and the line on which each row starts."""
 
-def read_delimited(source: Source, text: str) -> Table:
+
+def read_delimited(source: Source, text: bytes) -> Table:
+    """`text` is UTF-8, with line feeds."""
     lines = _first_lines(source, text)
-    separator = _separator(lines)
-    head = list(islice(_records(source, text, separator), HEAD_ROWS + 1))
-    width = max(len(fields) for _, fields in head)
-    limits.check_shape(source.name, text.count("\n") + 1, width)
+    separator, line_count = _separator(lines), _count_lines(text)
+    limits.check_shape(source.name, line_count, 1)
+    filled = (each for each in _records(source, text, separator) if any(map(str.strip, each[1])))
+    head = list(islice(filled, HEAD_ROWS + (source.header_line or 0)))
+    width = max((len(fields) for _, fields in head), default=0)
+    limits.check_shape(source.name, line_count, width)
+    header = find_header(source, *_grid(head, width + 1), "line")
 
     # polars is many times faster, but takes neither padded quotes nor a quote inside a field,
     # and does not say where a fault is. The standard library does all three.
-    grid = None
+    body = None
     if separator != " " and not any(f'{separator} "' in line for line in lines):
-        with suppress(pl.exceptions.PolarsError):
-            grid = _read_fast(text, separator, width + 1)
-    cells, places = grid or _read_with_care(source, text, separator, width + 1)
+        body = _read_fast(text, separator, header, line_count)
+    body = body or _read_with_care(source, text, separator, header)
     # In a comma-separated file, a field more than the header may as well be a decimal comma.
     row_names = separator != "," or lines[-1].startswith('"')
-    return table_from_grid(source, cells, places, "line", row_names)
+    return table_below(source, header, *filled_rows(*body), "line", row_names)
 
 
-def _first_lines(source: Source, text: str) -> list[str]:
-    start = text[: limits.LINE_BYTES].strip("\n")
-    lines = start.split("\n", HEAD_ROWS)
+def _count_lines(text: bytes) -> int:
+    letters, piece = np.frombuffer(text, np.uint8), 2**20
+    breaks = (np.count_nonzero(letters[at : at + piece] == 10) for at in range(0, len(text), piece))
+    return int(sum(breaks)) + (not text.endswith(b"\n"))
+
+
+def _first_lines(source: Source, text: bytes) -> list[str]:
+    lines = text[: limits.LINE_BYTES].strip(b"\n").split(b"\n", HEAD_ROWS)
     if len(lines) > HEAD_ROWS or len(text) > limits.LINE_BYTES:
         lines.pop()
-    lines = [line for line in lines if line.strip()]
-    if lines:
-        return lines
+    if filled := [line.decode() for line in lines if line.strip()]:
+        return filled
     if len(text) > limits.LINE_BYTES:
         raise InputError(f"{source.name} has no whole line in its first 4 MB, which is the limit.")
     raise InputError(f"{source.name} is empty.")
@@ -59,50 +71,77 @@ def _separator(lines: list[str]) -> str:
     longest = max(_DIALECT_SAMPLE // len(lines), 200)
     sample = "\n".join(line[:longest] if '"' not in line else line for line in lines)
     sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE])
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    if dialect is None:  # a tie between separators
+    present = [each for each in _SEPARATORS if each in sample]
+    if len(present) < 2:
+        return next(iter(present), _NO_SEPARATOR)
+    import clevercsv  # slow to import, and only a choice between separators needs it
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=present)
+    if dialect is None:  # a tie
         return next((each for each in "\t;|, " if each in lines[-1]), _NO_SEPARATOR)
     return dialect.delimiter or _NO_SEPARATOR
 
 
-def _schema(width: int) -> dict[str, type[pl.String]]:
+def _schema(width: int) -> dict[str, type[pl.DataType]]:
     return {str(at): pl.String for at in range(width)}
 
 
-def _read_fast(text: str, separator: str, width: int) -> tuple[pl.DataFrame, pl.Series]:
-    grid = pl.read_csv(
-        text.encode(),
-        has_header=False,
-        separator=separator,
-        schema=_schema(width),
-        missing_columns="insert",
-    )
-    places = pl.int_range(1, len(grid) + 1, dtype=pl.UInt32, eager=True)
-    if '"' in text and text.count("\n") + (not text.endswith("\n")) != len(grid):
-        breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
-        places += grid.select(breaks.cum_sum().shift(fill_value=0)).to_series()
-    return grid, places
+def _usual_types(header: Header, separator: str) -> dict[str, type[pl.DataType]]:
+    """Columns named as a score or a truth are parsed at once. All others stay as written."""
+    types: dict[str, type[pl.DataType]] = {}
+    if header.names is None or not header.names[-2]:
+        return types  # the names may not line up with the fields
+    for name, cells in zip(header.names, header.first_rows.iter_columns(), strict=True):
+        is_score = names.key(name) in names.SCORE or names.SCORE_WORDS & set(names.words(name))
+        is_truth = names.key(name) in names.SURE_TRUTH | names.LIKELY_TRUTH
+        if is_truth and cells.str.contains(r"^-?\d$").all():
+            types[cells.name] = pl.Int8
+        elif is_score and separator == "," and cells.str.contains(r"^-?0?\.\d").any():
+            types[cells.name] = pl.Float64
+    return types
 
 
-def _read_with_care(
-    source: Source, text: str, separator: str, width: int
-) -> tuple[pl.DataFrame, pl.Series]:
-    records = _records(source, text, separator)
-    grids, places = [], []
+def _read_fast(text: bytes, separator: str, header: Header, line_count: int) -> Grid | None:
+    usual, skipped = _usual_types(header, separator), header.first_place - 1
+    for types in (usual, {}) if usual else ({},):
+        with suppress(pl.exceptions.PolarsError):
+            grid = pl.read_csv(
+                text,
+                has_header=False,
+                separator=separator,
+                skip_lines=skipped,
+                schema=_schema(header.first_rows.width) | types,
+                missing_columns="insert",
+            )
+            places = pl.int_range(skipped + 1, skipped + len(grid) + 1, dtype=pl.UInt32, eager=True)
+            if line_count != skipped + len(grid):
+                breaks = pl.sum_horizontal(pl.col(pl.String).str.count_matches("\n", literal=True))
+                places += grid.select(breaks.cum_sum().shift(fill_value=0)).to_series()
+            return grid, places
+    return None
+
+
+def _read_with_care(source: Source, text: bytes, separator: str, header: Header) -> Grid:
+    records = (each for each in _records(source, text, separator) if each[0] >= header.first_place)
+    grids, width = [], header.first_rows.width
     while batch := list(islice(records, _BATCH_ROWS)):
         for line, fields in batch:
             if any(fields[width:]):
                 raise too_many_fields(source.name, f"line {line}", fields)
-        rows = [(fields + [""] * width)[:width] for _, fields in batch]
-        grids.append(pl.DataFrame(rows, schema=_schema(width), orient="row"))
-        places.append(pl.Series([line for line, _ in batch], dtype=pl.UInt32))
-    return pl.concat(grids), pl.concat(places)
+        grids.append(_grid(batch, width))
+    return pl.concat(cells for cells, _ in grids), pl.concat(places for _, places in grids)
 
 
-def _records(source: Source, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _grid(records: list[tuple[int, list[str]]], width: int) -> Grid:
+    rows = [(fields + [""] * width)[:width] for _, fields in records]
+    places = pl.Series([line for line, _ in records], dtype=pl.UInt32)
+    return pl.DataFrame(rows, schema=_schema(width), orient="row"), places
+
+
+def _records(source: Source, text: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line on which it starts."""
     csv.field_size_limit(limits.LINE_BYTES)
-    lines = (found.group().strip(" \n") + "\n" for found in re.finditer(r".*\n|.+", text))
+    lines = (line.decode().strip(" \n") + "\n" for line in io.BytesIO(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -19,32 +19,34 @@ def read_table(source: Source) -> Table:
         from cutline.reading.workbook import read_workbook  # only workbooks need its library
 
         return read_workbook(source, data)
-    text = _decoded(source, data)
-    if re.match(r'\s*(\[\s*)?\{\s*["}]', text):
-        return read_json(source, text)
+    text = _as_utf8(source, data)
+    if re.match(rb'\s*(\[\s*)?\{\s*["}]', text):
+        return read_json(source, text.decode())
     return read_delimited(source, text)
 
 
 def read_text(source: Source) -> str:
-    return _decoded(source, unpacked(source))
+    return _as_utf8(source, unpacked(source)).decode()
 
 
-def _decoded(source: Source, data: bytes) -> str:
-    decoded = charset_normalizer.from_bytes(
+def _as_utf8(source: Source, data: bytes) -> bytes:
+    found = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()
-    if decoded is None or (text := str(decoded))[:1000].count("\0") > 3:
+    if found is not None and (found.bom or found.encoding != "utf_8"):
+        data = str(found).encode()
+    if found is None or data.count(b"\0", 0, 1000) > 3:
         raise InputError(
             f"{source.name} is in no format that Cutline reads. "
             "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
         )
-    return _bare(text)
+    return _bare(data)
 
 
-def _bare(text: str) -> str:
+def _bare(text: bytes) -> bytes:
     """With one kind of line end, and without the fence of a table copied from a chat."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.startswith("```"):
-        text = text[max(text.find("\n"), 0) :].rstrip().removesuffix("```")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if text.startswith(b"```"):
+        text = text[max(text.find(b"\n"), 0) :].rstrip().removesuffix(b"```")
     return text

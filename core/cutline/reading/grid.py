@@ -1,206 +1,69 @@
-"""From a grid of text cells to a table: find the header, and drop what is not data."""
+"""From the cells below a header to a table, without blank rows and columns."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
 from cutline.errors import InputError, quoted
-from cutline.reading import names, spelling
+from cutline.reading.header import Header
 from cutline.reading.source import Source
 from cutline.reading.table import Table, make_table
 
-HEAD_ROWS = 200
-_HEAD_COLUMNS = 60
-_UNIT = re.compile(r"\(.*\)|\[.*\]|[-=:_ ]+|[%$€£]")
 
-
-@dataclass(frozen=True)
-class _Cell:
-    text: str
-    number: float | None
-
-    @property
-    def is_word(self) -> bool:
-        return self.number is None and self.text.casefold() not in spelling.MISSING_NUMBER
-
-    @property
-    def is_fraction(self) -> bool:
-        return self.number is not None and not self.number.is_integer()
-
-
-_Row = list[_Cell]
-
-
-def table_from_grid(
-    source: Source, grid: pl.DataFrame, places: pl.Series, unit: str, row_names: bool = False
+def table_below(
+    source: Source,
+    header: Header,
+    body: pl.DataFrame,
+    places: pl.Series,
+    unit: str,
+    row_names: bool = False,
 ) -> Table:
     """`row_names` allows R's header, which leaves the first column unnamed."""
-    filled = _filled_rows(grid)
-    grid, places = grid.filter(filled), places.filter(filled)
-    if grid.is_empty():
-        raise InputError(f"{source.name} is empty.")
-    head = _head(grid)
-    header, start = (
-        _find_header(head) if source.header_line is None else _given_header(source, places, unit)
-    )
-    notes = []
-    if skipped := start - (header is not None):
+    notes, columns = [], body.get_columns()
+    if skipped := header.rows_of_text:
         notes.append(f"Skipped {skipped} {unit}{'s' * (skipped > 1)} of text above the data.")
-    columns = grid.slice(start).get_columns()
-    if header is None:
+    if header.names is None:
         notes.append("There is no header, so the columns go by number.")
-        headers = [str(at) for at in range(1, len(columns) + 1)]
-    else:
-        headers = [(cell or "").strip() for cell in grid.row(header)]
+    titles = header.names or [str(at) for at in range(1, len(columns) + 1)]
     used = [at for at, column in enumerate(columns) if not _is_blank(column)]
-    named = [at for at, name in enumerate(headers) if name and header is not None]
+    named = [at for at, name in enumerate(header.names or ()) if name]
     if named and used and used[-1] > named[-1]:
         beyond = [at for at in used if at > named[-1]]
         if row_names and len(beyond) == 1 and columns[0].is_unique().all():
-            headers, named = ["", *headers], []
+            titles, named = ["", *titles], []
         else:
-            _refuse_extra_fields(source, columns, beyond, places.slice(start), unit)
+            row = min(_has_value(columns[at]).arg_true()[0] for at in beyond)
+            raise too_many_fields(source.name, f"{unit} {places[row]}", body.row(row))
     kept = sorted({*used, *named})
     return make_table(
-        source,
-        [columns[at] for at in kept],
-        [headers[at] for at in kept],
-        unit,
-        places.slice(start),
-        notes,
+        source, [columns[at] for at in kept], [titles[at] for at in kept], unit, places, notes
     )
 
 
-def too_many_fields(name: str, place: str, fields: Sequence[str | None]) -> InputError:
-    shown = " | ".join(field or "" for field in fields).rstrip(" |")
+def too_many_fields(name: str, place: str, fields: Sequence[object]) -> InputError:
+    shown = " | ".join("" if field is None else str(field) for field in fields).rstrip(" |")
     return InputError(
         f"{name}, {place}: {quoted(shown, 120)} has more fields than there are columns. "
         "If a value holds the separator, as a decimal comma may, put it in quotes."
     )
 
 
-def _refuse_extra_fields(
-    source: Source, columns: list[pl.Series], beyond: list[int], places: pl.Series, unit: str
-) -> None:
-    row = min(_has_text(columns[at]).arg_true()[0] for at in beyond)
-    raise too_many_fields(source.name, f"{unit} {places[row]}", [c[row] for c in columns])
+def filled_rows(grid: pl.DataFrame, places: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+    filled = pl.repeat(False, len(grid), eager=True)
+    for column in sorted(grid.iter_columns(), key=lambda column: column.dtype == pl.String):
+        filled |= _has_value(column)
+        if filled.all():
+            return grid, places
+    return grid.filter(filled), places.filter(filled)
 
 
-def _has_text(column: pl.Series) -> pl.Series:
+def _has_value(column: pl.Series) -> pl.Series:
+    if column.dtype != pl.String:
+        return column.is_not_null()
     return column.str.contains(r"\S").fill_null(False)
 
 
 def _is_blank(column: pl.Series) -> bool:
     if column.null_count() == len(column):
         return True
-    return not ((column[0] or "").strip() or _has_text(column).any())
-
-
-def _filled_rows(grid: pl.DataFrame) -> pl.Series:
-    filled = pl.repeat(False, len(grid), eager=True)
-    for column in grid.iter_columns():
-        if filled.all():
-            break
-        filled |= _has_text(column)
-    return filled
-
-
-def _head(grid: pl.DataFrame) -> list[_Row]:
-    part = grid[:HEAD_ROWS, :_HEAD_COLUMNS]
-    texts = pl.Series([(cell or "").strip() for row in part.rows() for cell in row])
-    cells = list(map(_Cell, texts, spelling.numbers_either_way(texts)))
-    return [cells[at : at + part.width] for at in range(0, len(cells), part.width)]
-
-
-def _given_header(source: Source, places: pl.Series, unit: str) -> tuple[int | None, int]:
-    if not source.header_line:
-        return None, 0
-    found = (places == source.header_line).arg_true()
-    if found.is_empty():
-        raise InputError(f"{source.name} has no header on {unit} {source.header_line}.")
-    return found[0], found[0] + 1
-
-
-class _Body:
-    """What the rows of data look like, going by the later rows of the head."""
-
-    def __init__(self, head: list[_Row]) -> None:
-        columns = list(zip(*head, strict=True))
-        later = [column[len(head) // 2 :] for column in columns]
-        self.numeric = [
-            at
-            for at, cells in enumerate(later)
-            if sum(c.number is not None for c in cells) > sum(c.is_word for c in cells)
-        ]
-        self.fractional = [at for at in self.numeric if all(c.is_fraction for c in later[at])]
-        spelled = [Counter(c.text.casefold() for c in column if c.text) for column in columns]
-        self.labels = {
-            at: {text for text, uses in spelled[at].items() if uses > 1}
-            for at, cells in enumerate(later)
-            if len({c.text.casefold() for c in cells if c.text}) <= max(2, len(cells) // 4)
-        }
-        widths = sorted(_filled(row) for row in head[len(head) // 2 :])
-        self.least_filled = min(2, widths[len(widths) // 2])
-
-    def has_label(self, row: _Row) -> bool:
-        return any(row[at].text.casefold() in seen for at, seen in self.labels.items())
-
-    def fits(self, row: _Row) -> bool:
-        if _filled(row) < self.least_filled or any(row[at].is_word for at in self.numeric):
-            return False
-        worded = [at for at, seen in self.labels.items() if seen and at not in self.numeric]
-        if any(row[at].is_word and row[at].text.casefold() not in self.labels[at] for at in worded):
-            return False
-        return any(row[at].number is not None for at in self.numeric) or self.has_label(row)
-
-    def could_name(self, row: _Row) -> bool:
-        if _filled(row) < self.least_filled or any(cell.is_fraction for cell in row):
-            return False
-        if _known_names(row):
-            return True
-        over_numbers = any(row[at].is_word for at in self.numeric)
-        no_numbers = all(cell.number is None for cell in row)
-        return (over_numbers or no_numbers) and not self.has_label(row)
-
-    def is_numbered(self, row: _Row) -> bool:
-        """pandas calls unnamed columns 0, 1, 2 and so on."""
-        texts = [cell.text for cell in row if cell.text]
-        counting = len(texts) > 1 and texts == [str(at) for at in range(len(texts))]
-        return counting and bool(self.fractional)
-
-
-def _filled(row: _Row) -> int:
-    return sum(bool(cell.text) for cell in row)
-
-
-def _known_names(row: _Row) -> int:
-    return sum(names.key(cell.text) in names.KNOWN for cell in row)
-
-
-def _is_units(row: _Row) -> bool:
-    return all(_UNIT.fullmatch(cell.text) for cell in row if cell.text)
-
-
-def _find_header(head: list[_Row]) -> tuple[int | None, int]:
-    """The header's place, and that of the first row of data."""
-    body = _Body(head)
-    if body.is_numbered(head[0]):
-        return 0, 1
-    first_data = next((at for at, row in enumerate(head) if body.fits(row)), len(head))
-    candidates = [
-        at
-        for at, row in enumerate(head[:first_data])
-        if body.could_name(row) and not _is_units(row)
-    ]
-    if not candidates:
-        return None, next(at for at, row in enumerate(head) if _filled(row) >= body.least_filled)
-    # Among equals, a title comes before the header; with no numbers, so might rows of data.
-    lean = 1 if body.numeric else -1
-    header = max(candidates, key=lambda at: (_known_names(head[at]), _filled(head[at]), lean * at))
-    start = header + 1
-    while start < first_data and _is_units(head[start]):
-        start += 1
-    return header, start
+    return not (_has_value(column.head(1)).any() or _has_value(column).any())

@@ -63,6 +63,7 @@ class Scored(UsedRows):
             sample_weight=self.weights,
             lower=self.layout.lower,
             weight_kind=self.layout.weight_kind or "sampling",
+            copy=False,
         )
         sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
         return sweep
@@ -123,7 +124,7 @@ def read_scored(table: Table, layout: Layout, propose: bool = False) -> Scored:
         is_positive=classes.codes[kept] == (NO_CLASS if code is None else code),
         scores=scores[kept],
         weights=None if weights is None else weights[kept],
-        table_rows=np.flatnonzero(usable),
+        table_rows=np.arange(table.height, dtype=np.int32)[kept],
         left_out=left_out,
     )
 

@@ -11,7 +11,8 @@ import polars as pl
 
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import limits
-from cutline.reading.grid import table_from_grid
+from cutline.reading.grid import filled_rows, table_below
+from cutline.reading.header import find_header
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 
@@ -30,8 +31,10 @@ def read_workbook(source: Source, data: bytes) -> Table:
             f"{source.name} is a zip archive but no Excel workbook that can be read. "
             "Unpack it, or save it as .xlsx or CSV."
         ) from error
-    places = pl.int_range(1, len(grid) + 1, eager=True)
-    table = table_from_grid(source, grid, places, "row")
+    grid, places = filled_rows(grid, pl.int_range(1, len(grid) + 1, eager=True))
+    header = find_header(source, grid, places, "row")
+    below = places >= header.first_place
+    table = table_below(source, header, grid.filter(below), places.filter(below), "row")
     return replace(table, sheet=sheet, sheets=tuple(book.sheet_names))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -27,18 +27,27 @@ _ROUND_SCORES = 1000
 DOTS = 1000
 
 
-def board_key(study: Study) -> tuple[Any, ...]:
-    """Studies with the same key share a `Board`: a flat price changes none of its stops."""
-    costs = study.costs
-    columns = tuple(costs.prices[cell].column for cell in CELLS)
-    return study.data, costs.tally.class_scale, columns, study.settings.review is not None
+def board_key(study: Study) -> Hashable:
+    """Studies of the same rows with the same key share a board: a flat price changes no stop."""
+    columns = tuple(study.costs.prices[cell].column for cell in CELLS)
+    return study.costs.tally.class_scale, columns, study.settings.review is not None
+
+
+def board_of(study: Study) -> "Board":
+    """The latest board is kept with its rows."""
+    key, latest = board_key(study), study.data.derived("board", dict[Hashable, Board])
+    if (board := latest.get(key)) is None:
+        latest.clear()
+        board = latest[key] = Board(study)
+    return board
 
 
 class Board:
     def __init__(self, study: Study) -> None:
-        self.key = board_key(study)
         self.id = secrets.token_hex(8)
-        self._data, self._costs = study.data, study.costs
+        data, self._costs = study.data, study.costs
+        self._classes = data.sides.positive, data.sides.negative
+        self._names = {"name": data.name, "score": data.score_name, "sign": phrases.sign(data)}
         self._with_review = study.settings.review is not None
         by_score = ByScore(study.costs.tally)
         self.steps = stop_steps(
@@ -87,8 +96,7 @@ class Board:
         return json.dumps(self.table(), allow_nan=False, separators=(",", ":"))
 
     def table(self) -> dict[str, Any]:
-        tally, data = self._costs.tally, self._data
-        positive, negative = data.sides.positive, data.sides.negative
+        tally, (positive, negative) = self._costs.tally, self._classes
         counts, whole = tally.counts(self.steps), tally.cut(0)
         columns, said = [positive, negative], "Model said"
         meanings = [["tp", "fn"], ["fp", "tn"]]
@@ -97,9 +105,7 @@ class Board:
             meanings = [[flagged, "review", passed] for flagged, passed in meanings]
         about = {
             "id": self.id,
-            "name": data.name,
-            "score": data.score_name,
-            "sign": phrases.sign(data),
+            **self._names,
             "lower": tally.lower,
             "classes": [positive, negative],
             "total": tally.total,

@@ -5,6 +5,8 @@ from dataclasses import asdict, astuple
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from cutline.analysis.advice import Estimate
 from cutline.analysis.comparison import RATIOS, Comparison
 from cutline.contest import Standing
@@ -146,7 +148,7 @@ def answer(standing: Standing) -> dict[str, Any]:
                 for run in comparison.cheaper_by_ratio
             ],
             "weak_spots": [asdict(each) for each in standing.weak_spots],
-            "disagreements": len(standing.disagreements),
+            "disagreements": np.count_nonzero(standing.disputed),
             "notes": notes.cautions(contest.studies[0]),
         }
     )

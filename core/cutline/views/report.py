@@ -19,7 +19,7 @@ from cutline.saving import save
 from cutline.study import Study
 from cutline.views import assets, class_findings, notes, record
 from cutline.views.board_state import board_state
-from cutline.views.board_table import Board
+from cutline.views.board_table import board_of
 from cutline.views.class_board import MOST_SHOWN, ClassBoard
 from cutline.views.view import View
 
@@ -43,7 +43,7 @@ class Report:
 
 
 def board_report(study: Study, view: View, with_record: bool = True) -> Report:
-    board = Board(study)
+    board = board_of(study)
     state = board_state(board, study, view, resampled=True)
     page = record.decision_record(study, view) if with_record else ""
     return _report(study.data.name, "board", board.json, state, page)

@@ -12,7 +12,7 @@
 /** @type {Promise<any> | undefined} */
 let plotly;
 
-function loadPlotly() {
+export function loadPlotly() {
   plotly ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = new URL("../plotly.min.js", import.meta.url).href;
