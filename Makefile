@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshots
+.PHONY: run test test-spark lint bench screenshots
 
 run: .venv/.app
 	$(BIN)/cutline open
 
 test: .venv/.dev
 	$(BIN)/pytest
+
+test-spark: .venv/.spark
+	$(BIN)/pytest tests/lake/spark_check.py
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -28,6 +31,10 @@ screenshots: .venv/.dev
 
 .venv/.dev: requirements-dev.txt .venv/.app
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.venv/.spark: .venv/.dev
+	$(BIN)/pip install --quiet -r requirements-spark.txt
 	touch $@
 
 .venv/.bench: .venv/.dev

@@ -106,9 +106,9 @@ def _ten_visitors(browser: Browser, folder: str) -> None:
     """The two waits that keep a tab's data for a reload are cut to seconds here."""
     brief = {"CUTLINE_KEEP_SECONDS": "5", "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
     with driving.dashboard(env=os.environ | brief) as (address, server):
-        for wave in ("first", "second"):
+        for visitors in (1, 10, 10):  # the first also loads the libraries
             before = _resident_megabytes(server.pid)
-            pages = [browser.new_page(viewport=driving.SCREEN) for _ in range(10)]
+            pages = [browser.new_page(viewport=driving.SCREEN) for _ in range(visitors)]
             for visitor, page in enumerate(pages):
                 page.set_default_timeout(120_000)
                 page.goto(address)
@@ -123,7 +123,7 @@ def _ten_visitors(browser: Browser, folder: str) -> None:
             time.sleep(20)
             after = _resident_megabytes(server.pid)
             sizes = f"{before:.0f} MB before, {during:.0f} with them, {after:.0f} after"
-            print(f"  ten visitors, {wave} wave: {sizes}")
+            print(f"  {visitors} at once: {sizes}")
 
 
 def run() -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from cutline.analysis.advice import Outcome
-from cutline.analysis.calibration import Calibration, are_probabilities
+from cutline.analysis.calibration import are_probabilities
 from cutline.study import Study
 from cutline.views import calibration_view, phrases
-from pages import live, text, workspace
+from pages import live, text
 
 
 def section(study: Study, outcome: Outcome) -> None:
@@ -17,8 +17,7 @@ def section(study: Study, outcome: Outcome) -> None:
         st.subheader("How quickly are the positives found?", anchor=False)
         live.chart(calibration_view.gains(tally), "Cumulative gains", caption)
         return
-    key = (study.data, tally.class_scale)
-    calibration = workspace.current().made("calibration", key, lambda: Calibration(tally))
+    calibration = study.calibration
     st.subheader("Are the scores true chances?", anchor=False)
     text.say(calibration_view.headline(calibration), calibration_view.textbook(study, calibration))
     if not st.toggle("Show reliability, gains and net benefit"):

@@ -47,7 +47,7 @@ def show(
 
 def _cheapest_decisions(rows: Predictions, prices: Array, shown: list[int], currency: str) -> None:
     key = (rows, prices.tobytes())
-    cheapest = workspace.current().made("decisions", key, lambda: rows.cheapest_decisions(prices))
+    cheapest = workspace.current().made("decisions", lambda: rows.cheapest_decisions(prices), key)
     text.say(*findings.cheapest_decisions(rows, cheapest, prices, currency), kind="lead")
     matrices = {"The model's own answers": rows.confusion, "The lowest expected cost": cheapest}
     for column, (title, matrix) in zip(st.columns(2), matrices.items(), strict=True):

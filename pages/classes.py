@@ -36,7 +36,7 @@ def show() -> None:
 
 def merged_rows(space: Workspace, data: Labelled) -> Predictions:
     merges = space.choices.merges
-    return space.made("merged", (data, merges), lambda: data.predictions.merged(merges))
+    return space.made("merged", lambda: data.predictions.merged(merges), (data, merges))
 
 
 def _own_data(space: Workspace, data: Labelled) -> None:
@@ -46,7 +46,7 @@ def _own_data(space: Workspace, data: Labelled) -> None:
     text.say(notes.left_out(data), *findings.warnings(confusion), kind="caution")
     shown = _shown_classes(space, confusion)
     board = space.made(
-        "class board", (rows, tuple(shown)), lambda: ClassBoard(data.name, confusion, shown, rows)
+        "class board", lambda: ClassBoard(data.name, confusion, shown, rows), (rows, tuple(shown))
     )
 
     def apply(change: dict[str, Any]) -> None:

@@ -32,7 +32,7 @@ def show() -> None:
         text.say(*notes.cautions(standing.contest.studies[0]), kind="caution")
     contest = standing.contest
     match = "flagged" if standing.match == "best" else standing.match
-    board = space.made("compare board", (contest, match), lambda: CompareBoard(contest, match))
+    board = space.made("compare board", lambda: CompareBoard(contest, match), (contest, match))
     live.show("compare", board.id, lambda: board.json, {"cut": board.stop(standing)}, _moved)
 
     st.subheader("The evidence", anchor=False)
@@ -49,9 +49,9 @@ def show() -> None:
 def current_standing(space: Workspace) -> Standing:
     study, choices = space.study, space.choices
     rivals = choices.rivals or ()
-    contest = space.made("contest", (study, rivals), lambda: Contest(study, rivals))
+    contest = space.made("contest", lambda: Contest(study, rivals), (study, rivals))
     key = (contest, space.view.outcome(study).cut.threshold, choices.match)
-    return space.made("standing", key, lambda: contest.at(*key[1:]))
+    return space.made("standing", lambda: contest.at(*key[1:]), key)
 
 
 def _moved(change: dict[str, Any]) -> None:

@@ -14,9 +14,9 @@ _HERE = Path(__file__).parent
 
 def show_page() -> None:
     st.set_page_config(page_title="Cutline", page_icon=str(_HERE / "icon.svg"), layout="wide")
+    live.preload()
     st.logo(str(_HERE / "logo.svg"))
     st.html(f"<style>{(_HERE / 'page.css').read_text('utf-8')}{assets.stylesheet()}</style>")
-    live.preload()
     page = st.navigation([places.page(name) for name in places.TITLES], position="top")
     name = page.url_path or places.HOME
     is_new, space = "workspace" not in st.session_state, workspace.current()
@@ -38,7 +38,9 @@ def show_page() -> None:
 
 def _remember(space: Workspace) -> None:
     key = store.key_of_this_tab()
-    store.KEPT.keep(key, space)
+    if not store.KEPT.keep(key, space) and st.session_state.get("too large") is not space.draft:
+        st.session_state["too large"] = space.draft
+        st.toast("This data is too large to be kept if the page is reloaded.")
     wanted = space.address() | {store.TAB: key[1]}
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)

@@ -10,6 +10,7 @@ import streamlit as st
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.layout import UNUSED, Layout
 from cutline.reading.recognising import Columns
+from cutline.reading.source import SEPARATORS
 from cutline.reading.table import Table
 from cutline.reading.used_rows import UsedRows
 from pages.draft import Draft
@@ -144,10 +145,11 @@ def _text_format(draft: Draft) -> None:
     assert source
 
     def reread(**how: Any) -> None:
-        layout = Layout() if "header_line" in how else draft.layout
+        layout = Layout() if "decimal" not in how else draft.layout
         submit(replace(draft, scores=draft.scores.reread(**how), layout=layout))
 
     with st.container(horizontal=True):
+        _pick("Separator", source.separator, list(SEPARATORS), lambda name: reread(separator=name))
         _pick("Decimal mark", source.decimal, _DECIMAL_MARKS, lambda mark: reread(decimal=mark))
         bound(
             optional_number,

@@ -7,6 +7,8 @@ import streamlit as st
 from cutline.analysis.goal import Requirement
 from cutline.analysis.guarantees import floor_of
 from cutline.analysis.metrics import METRICS, find_metric
+from cutline.errors import Doubt
+from cutline.reading.classes import read_classes
 from cutline.reading.kinds import amount_columns
 from cutline.reading.parts import split_column
 from cutline.settings import price_text
@@ -189,12 +191,26 @@ def _test_rows(space: Workspace) -> None:
         return
     table = study.scored.table
     likely = study.scored.derived("split column", lambda: split_column(table))
-    with st.expander("Keep final test rows aside", expanded=bool(study.settings.split)):
-        setting(
+    settings = study.settings
+
+    def use(name: str | None) -> None:
+        try:
+            space.change(split=name, test_label=None)
+        except Doubt as doubt:  # no value is called "test": start with the last, and ask
+            space.change(split=name, test_label=(doubt.choices or ("",))[-1])
+
+    with st.expander("Keep final test rows aside", expanded=bool(settings.split)):
+        columns = sorted((column.name for column in table.columns), key=lambda name: name != likely)
+        hint = f"None, but “{likely}” could" if likely else "None"
+        bound(
             optional_choice,
-            "The column that marks them “test”",
-            "split",
-            sorted((column.name for column in table.columns), key=lambda name: name != likely),
-            placeholder=f"None, but “{likely}” could" if likely else "None",
+            "The column that marks them",
+            settings.split,
+            use,
+            columns,
+            placeholder=hint,
         )
+        if settings.split and settings.test_label:
+            values = read_classes(table.column(settings.split, "split")).names
+            setting(st.selectbox, "Test rows have the value", "test_label", values)
         text.say("A second file of test rows can be added on the Data page.", kind="quiet")

@@ -68,9 +68,9 @@ def show() -> None:
         )
 
     with headline, st.spinner("Finding the rows…"):
-        whole = space.made("rows", (selection.key, order), find)
+        whole = space.made("rows", find, (selection.key, order))
         found = (
-            space.made("sought", (whole, sought), lambda: whole.containing(sought))
+            space.made("sought", lambda: whole.containing(sought), (whole, sought))
             if sought
             else whole
         )

@@ -36,9 +36,9 @@ def show() -> None:
     with st.spinner("Scanning every column…"):
         scanned = suitable_groupings(study.data, order)
         every = space.made(
-            "scanned", key, lambda: [Segments(outcome, g) for g in scanned.groupings]
+            "scanned", lambda: [Segments(outcome, g) for g in scanned.groupings], key
         )
-        found = space.made("findings", key, lambda: scan(every))
+        found = space.made("findings", lambda: scan(every), key)
     text.say(findings.headline(found, every), kind="headline")
     text.bullets(map(findings.sentence, found[:_MOST_SENTENCES]))
     text.say(*notes.cautions(study), *findings.passed_over(scanned), kind="caution")
@@ -71,7 +71,7 @@ def show() -> None:
     if grouping:
         known = next((each for each in every if each.grouping is grouping), None)
         shown = known or space.made(
-            "segments", (*key, grouping), lambda: Segments(outcome, grouping)
+            "segments", lambda: Segments(outcome, grouping), (*key, grouping)
         )
         _evidence(space, shown, found if known else shown.findings)
 

@@ -1,11 +1,14 @@
 """Besides Streamlit, the web server has to serve the board's scripts and tell browsers apart."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import secrets
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -15,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import runtime
+from streamlit import net_util, runtime
 
 from cutline.errors import CutlineError
 from cutline.opening import OPENING
@@ -24,6 +27,10 @@ from cutline.views.board_table import board_of
 from pages import samples, store
 
 _SECONDS_BETWEEN_SWEEPS = 5
+
+# Streamlit would ask the internet for this machine's address, both to print it and whenever a
+# page from another site knocks. No setting turns that off.
+net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
 
 
 def routes() -> list[Route]:
@@ -93,3 +100,5 @@ async def _give_memory_back() -> None:
         before, held = held, sessions + store.KEPT.expire()
         if held < before:
             gc.collect()
+            if platform.libc_ver()[0] == "glibc":  # it would keep what was freed for itself
+                ctypes.CDLL(None).malloc_trim(0)

@@ -32,7 +32,7 @@ def show() -> None:
     text.say(phrases.rule(study.data, view.outcome(study)), kind="headline")
     text.say(phrases.what_it_does(study.data, view.outcome(study)), kind="lead")
     widgets.show_refusal()
-    decision = space.made("decision", (study, view), lambda: Decision.of(study, view))
+    decision = space.made("decision", lambda: Decision.of(study, view), (study, view))
     meeting, production = st.columns(2, gap="large")
     with meeting:
         _report(space)
@@ -86,7 +86,10 @@ def _decision_file(space: Workspace, decision: Decision) -> None:
 
     def load(source: Source) -> None:
         saved = Decision.load(source)
-        if not space.load(replace(space.draft, layout=saved.columns), (saved.settings, saved.view)):
+        if not space.load(
+            replace(space.draft, layout=saved.columns.for_other_file()),
+            (saved.settings, saved.view),
+        ):
             problem = space.problem
             space.discard_pending()
             raise CutlineError(f"{source.name} does not fit this data. {problem}")
@@ -103,7 +106,7 @@ def _label_rows(space: Workspace, decision: Decision) -> None:
     if upload is None:
         return
     table = space.made(
-        "unlabelled", upload.file_id, lambda: read_table(Source(upload.name, upload.getvalue()))
+        "unlabelled", lambda: read_table(Source(upload.name, upload.getvalue())), upload.file_id
     )
     labels = decision.rule.labels(table)
     text.say(downloads.label_summary(labels, decision.rule.answers))

@@ -45,7 +45,7 @@ def show(space: Workspace) -> None:
     except InputError as error:
         answering.error(text.plain(error))
         return
-    changes = space.made("slide changes", (typed, axis), _Changes)
+    changes = space.made("slide changes", _Changes, (typed, axis))
     confusion, shown = _changed(given, changes.counts), sorted(given.most_confused(MOST_SHOWN))
 
     def set_count(row: int, column: int, count: float) -> None:
@@ -65,7 +65,7 @@ def show(space: Workspace) -> None:
         text.say(does, findings.what_changed(given, confusion, positive), kind="lead")
         name = "The typed matrix" if typed else "An example: mugs and glasses"
         key = (name, confusion.classes, tuple(shown), confusion.counts.tobytes())
-        board = space.made("slide board", key, lambda: ClassBoard(name, confusion, shown))
+        board = space.made("slide board", lambda: ClassBoard(name, confusion, shown), key)
         live.show("classes", board.id, lambda: board.json, {}, key="slide")
         text.say("Change a count to see what follows.", kind="quiet")
         counts = confusion.counts[shown][:, shown]

@@ -17,7 +17,7 @@ _VIEW_FIELDS = ("threshold", "review_threshold", "in_use", "scale", "shares")
 def show() -> None:
     space = workspace.current()
     study = space.study
-    board = space.made("board", (study.data, board_key(study)), lambda: board_of(study))
+    board = space.made("board", lambda: board_of(study), (study.data, board_key(study)))
     resampled = study.has_bands
     state = board_state(board, study, space.view, resampled) | {"opens_rows": True}
     live.show("board", board.id, lambda: board.json, state, _apply, keep_refusal=not resampled)

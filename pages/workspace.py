@@ -1,15 +1,15 @@
 """One tab's data and settings. A change that does not work leaves it as it was."""
 
 import secrets
-from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import streamlit as st
 
 from cutline.analysis.comparison import Match
 from cutline.errors import CutlineError
+from cutline.latest import Latest
 from cutline.opening import OPENING, Opening
 from cutline.reading.groupings import Cutting
 from cutline.reading.labelled import Labelled, read_labelled
@@ -20,7 +20,6 @@ from cutline.views.view import View
 from pages import address, samples, store, text
 from pages.draft import Draft, File
 
-Made = TypeVar("Made")
 _BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
 
 
@@ -53,7 +52,7 @@ class Workspace:
         self.problem: CutlineError | None = None
         self._waiting: Opening | None = None
         self.choices = Choices()
-        self._made: dict[str, tuple[Hashable, Any]] = {}
+        self.made = Latest()
         try:
             self.open(opening)
         except CutlineError as error:
@@ -64,7 +63,7 @@ class Workspace:
         study = opening.study
         if draft is None or not self._is_same_reading(draft):
             self.choices = Choices(typed_matrix=self.choices.typed_matrix)
-            self._made.clear()
+            self.made = Latest()
         self._study, self.view = study, opening.view
         self.opening, self.draft = opening, draft or _draft_of(opening)
         self.discard_pending()
@@ -153,12 +152,6 @@ class Workspace:
         changed = replace(self.view, **view)
         self._study, self.view = changed.checked(self.study), changed
 
-    def made(self, name: str, key: Hashable, make: Callable[[], Made]) -> Made:
-        """The last thing made under this name, unless `key` has changed since."""
-        if name not in self._made or self._made[name][0] != key:
-            self._made[name] = (key, make())
-        return cast(Made, self._made[name][1])
-
     @property
     def labelled(self) -> Labelled | None:
         """The rows as K classes, if the file has predicted labels or a score for each class."""
@@ -171,7 +164,7 @@ class Workspace:
                 )
             return None
 
-        return self.made("labelled", self.data.layout.predicted, read)
+        return self.made("labelled", read, self.data.layout.predicted)
 
     @property
     def size_in_memory(self) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.analysis.advice import Outcome
 from cutline.analysis.arrays import Flags
-from cutline.analysis.comparison import Comparison, Difference, Match, flags_of
+from cutline.analysis.comparison import Comparison, Difference, Match
 from cutline.analysis.segments import Finding, worse_somewhere
 from cutline.analysis.significance import Areas
 from cutline.reading.groupings import suitable_groupings
@@ -25,7 +25,7 @@ class Contest:
     @cached_property
     def studies(self) -> list[Study]:
         scored = self.study.scored
-        models = scored.derived(("models", self.rivals), lambda: read_models(scored, self.rivals))
+        models = scored.derived("models", lambda: read_models(scored, self.rivals), self.rivals)
         return [replace(self.study, scored=model, second=None) for model in models]
 
     @property
@@ -36,7 +36,7 @@ class Contest:
     def comparison(self) -> Comparison:
         models = {each.data.sides.score.name: each.costs for each in self.studies}
         tallies = tuple(each.data.sweep for each in self.studies)
-        areas = self.data.derived(("areas", tallies), lambda: Areas(tallies))
+        areas = self.data.derived("areas", lambda: Areas(tallies), tallies)
         return Comparison(models, self.study.settings.goal, areas)
 
     def at(self, threshold: float | None, match: Match) -> "Standing":
@@ -75,7 +75,7 @@ class Standing:
     @cached_property
     def disputed(self) -> Flags:
         """For each row, whether the models disagree on it."""
-        first, *others = map(flags_of, self.outcomes)
+        first, *others = (each.flags for each in self.outcomes)
         return np.asarray(np.logical_or.reduce([first != other for other in others]))
 
     def disagreements(self) -> RowList:

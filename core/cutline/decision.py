@@ -140,6 +140,10 @@ class Decision:
 
 
 def fingerprint(scored: Scored) -> str:
+    return scored.derived("fingerprint", lambda: _digest(scored))
+
+
+def _digest(scored: Scored) -> str:
     digest = hashlib.sha256()
     for column in (scored.sweep.thresholds, *scored.sweep.totals):
         digest.update(np.ascontiguousarray(column, "<f8").data)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cutline.analysis.advice import Advice, Estimate, Outcome
+from cutline.analysis.calibration import Calibration
 from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
@@ -38,7 +39,7 @@ class Study:
         if name and self.second:
             raise InputError("Give either a split column or a file of test rows, not both.")
         if name:
-            return scored.derived(("split", name, label), lambda: split(scored, name, label))
+            return scored.derived("split", lambda: split(scored, name, label), (name, label))
         if self.second:
             part = scored.derived(DEVELOPMENT, lambda: replace(scored, part=DEVELOPMENT))
             return part, self.second
@@ -73,6 +74,12 @@ class Study:
     def cheapest(self) -> Outcome:
         """The cheapest single cut, even where no cut meets the requirements."""
         return Outcome(self.costs, best_cut(self.costs))
+
+    @property
+    def calibration(self) -> Calibration:
+        self.data.need_rows("Calibration")
+        tally = self.costs.tally
+        return self.data.derived("calibration", lambda: Calibration(tally), tally.class_scale)
 
     @cached_property
     def bands(self) -> CurveBands:
@@ -124,7 +131,6 @@ class Study:
             then = other.advice.outcome
         except CutlineError:
             return None
-        flags = (each.costs.tally.flags(each.cut.step) for each in (now, then))
-        interval, _ = switch_intervals(self.costs, *flags)
+        interval, _ = switch_intervals(self.costs, now.flags, then.flags)
         saving = Estimate.around(now.cost - then.cost, interval)
         return LossRanking(other.data.score_name, then, saving)

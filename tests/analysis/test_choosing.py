@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -115,4 +116,4 @@ def test_a_known_hull_changes_no_choice(rows, tp, fp, fn, tn, lowest_amount):
     costs = Sweep(*rows).costs(fp, fn, tp, tn)
     expected = best_cut(costs)
     assert costs.corners[0] == 0
-    assert best_cut(costs) == expected
+    assert best_cut(replace(costs)) == expected

@@ -40,7 +40,7 @@ def test_one_slider_moves_both_models(page):
 def test_segments_name_both_faults(page):
     go_to(page, "Segments")
     expect(page.locator(".headline")).to_contain_text(
-        "date is 2026-05 and misses where country is BR"
+        "date is 2026-05, and of misses where country is BR"
     )
     pick(page, "Segments of", "country")
     expect(page.get_by_role("rowheader", name="▲")).to_have_text("BR ▲")

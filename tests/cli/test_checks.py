@@ -75,3 +75,24 @@ def test_bands_hold_the_rows_that_their_names_say(answer, file):
     edges = [0, *(int(each["name"].split()[0]) for each in found[1:]), 100]
     assert [sum(each["matrix"].values()) for each in found] == [b - a for a, b in pairwise(edges)]
     assert found[0]["name"] == f"under {edges[1]}"
+
+
+def test_a_weak_spot_gives_both_models_true_rates(answer):
+    found = answer("compare", FRAUD, *NEW, "--score", "score_old")
+    spot = next(each for each in found["weak_spots"] if each["segment"] == "BR")
+    old = (
+        "--positive",
+        "fraud",
+        "--score",
+        "score_old",
+        "--threshold",
+        found["models"][1]["threshold"],
+    )
+    for rate, options in ((spot["value"], NEW), (spot["reference"], old)):
+        brazil = answer("segments", FRAUD, *options, "--by", "country")["segments"][0]
+        assert rate == pytest.approx(brazil["metrics"]["miss_rate"])
+
+
+def test_another_models_score_is_no_segment(answer, file):
+    frame = fraud(with_faults=False).rename({"score_old": "forest"})
+    assert answer("segments", file(frame.write_csv()), *NEW)["findings"] == []

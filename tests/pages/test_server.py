@@ -1,5 +1,6 @@
 """The installed wheel serves the dashboard, with its samples and its safe defaults."""
 
+import importlib
 import os
 import socket
 import subprocess
@@ -10,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from streamlit.web.server.server_util import is_url_from_allowed_origins
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -70,3 +72,10 @@ def test_only_the_boards_scripts_are_served(port):
         urllib.request.urlopen(f"http://127.0.0.1:{port}/cutline/live/%2e%2e%2fassets.py")
     raised.value.close()
     assert raised.value.code in (400, 404)
+
+
+def test_a_page_from_another_site_causes_no_look_up_of_this_machine(monkeypatch):
+    importlib.import_module("pages.server")
+    monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_: pytest.fail("a name was looked up"))
+    assert not is_url_from_allowed_origins("http://another.test")

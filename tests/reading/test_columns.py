@@ -64,6 +64,8 @@ DOUBTS = {
     "a third label": ("y,score\n1,0.9\n0,0.1\n2,0.5\n", {"positive": "1"}, "rest"),
     "the other class's score": ("y,p_ok\nfraud,0.1\nok,0.9\n", {"positive": "fraud"}, "lower"),
     "a patient's weight": ("y,score,age,weight\n1,0.9,60,81\n0,0.1,45,70\n", {}, "weight"),
+    "a count among other columns": ("y,score,town,count\n1,0.9,a,3\n0,0.1,b,7\n", {}, "weight"),
+    "a column called n": ("y,score,n\n1,0.9,3\n0,0.1,7\n", {}, "weight"),
     "comma or thousands": ("y;score\n1;1,234\n0;2,500\n", {}, "decimal"),
     "a confidence alone": ("y,confidence\n1,0.9\n0,0.8\n", {}, "score_is"),
     "a confidence that a cut explains": ("y,pred,score\n1,1,0.9\n0,0,0.6\n", {}, "score_is"),

@@ -43,6 +43,11 @@ class Outcome:
     def pair(self) -> Pair:
         return self.cut.step, (self.review_cut or self.cut).step
 
+    @cached_property
+    def flags(self) -> Flags:
+        """For each row, whether `cut` flags it."""
+        return self.costs.tally.flags(self.cut.step)
+
     @property
     def reviewed(self) -> tuple[float, float]:
         """The positives and the negatives that are sent to review."""

@@ -19,6 +19,11 @@ _LARGEST_CLASH_SOUGHT = 3
 
 
 def best_cut(costs: Costs, goal: Goal = CHEAPEST) -> Cut:
+    cut: Cut = costs.best_cuts(goal, lambda: _search(costs, goal))
+    return cut
+
+
+def _search(costs: Costs, goal: Goal) -> Cut:
     tally = costs.tally
     if goal == CHEAPEST and (few := costs.contenders()) is not None:
         place = lowest(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Estimate, Outcome
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.arrays import Array
 from cutline.analysis.choosing import CHEAPEST, best_cut
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
@@ -104,7 +104,7 @@ class Comparison:
         return [Outcome(self.costs[0], cut), *others]
 
     def difference(self, first: Outcome, other: Outcome) -> Difference:
-        own, theirs = flags_of(first), flags_of(other)
+        own, theirs = first.flags, other.flags
         saving, catches = switch_intervals(first.costs, theirs, own)
         return Difference(
             Estimate.around(first.cut.tp - other.cut.tp, catches),
@@ -138,10 +138,6 @@ class Comparison:
             for code, run in groupby(zip(winners, RATIOS, strict=True), lambda p: p[0])
         ]
         return [(None if code < 0 else self.names[code], run[0], run[-1]) for code, run in runs]
-
-
-def flags_of(outcome: Outcome) -> Flags:
-    return outcome.costs.tally.flags(outcome.cut.step)
 
 
 def compare(

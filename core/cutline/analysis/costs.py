@@ -1,7 +1,7 @@
 """What each cut costs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.hull import hull_corners
 from cutline.analysis.tally import EVERY_STEP, Amounts, Tally, Totals, cell_at
 from cutline.errors import InputError
+from cutline.latest import Latest
 
 LARGEST_PRICE = 1e100
 
@@ -35,6 +36,7 @@ class Costs:
 
     tally: Tally
     prices: Counts = EQUAL_PRICES
+    best_cuts: Latest = field(default_factory=Latest, init=False, repr=False, compare=False)
 
     @cached_property
     def totals(self) -> Counts:

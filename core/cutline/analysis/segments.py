@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Outcome
 from cutline.analysis.arrays import Array, Flags, ratio
-from cutline.analysis.comparison import flags_of
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.encoding import encode, pair_counts
 from cutline.analysis.intervals import SEED, evidence
@@ -57,7 +56,7 @@ class Segments:
     def __init__(self, outcome: Outcome, grouping: Grouping) -> None:
         self.outcome, self.grouping, self.names = outcome, grouping, grouping.names
         self._tally = outcome.costs.tally
-        self._cell_of_row = cell_codes(self._tally.positive, flags_of(outcome))
+        self._cell_of_row = cell_codes(self._tally.positive, outcome.flags)
 
     def _sums(self, per_row: Array | None, power: int = 1) -> Counts:
         sums = pair_counts(self.grouping.codes, self._cell_of_row, (len(self.names), 4), per_row)
@@ -132,7 +131,7 @@ class Segments:
         spread = np.sqrt(
             expected * (1 - ratio(errors.sum(), rows.sum())) * (1 - ratio(rows, rows.sum()))
         )
-        high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + spread)
+        high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + 1.5 * spread)
         p_values[high] = hypergeom.sf(errors[high] - 1, rows.sum(), errors.sum(), rows[high])
         return own, rest, p_values
 
@@ -189,19 +188,22 @@ def worse_somewhere(
 ) -> list[Finding]:
     """The segments in which the better model makes more mistakes of one kind than the other."""
     tally, tests = leader.costs.tally, []
-    own, theirs = flags_of(leader), flags_of(other)
+    # Only rows on which the two disagree count, so this is McNemar's test within a segment.
+    rows = np.flatnonzero(leader.flags != other.flags)
+    cells = cell_codes(tally.positive[rows], leader.flags[rows])
+    weights = np.ones(len(rows)) if tally.weights is None else tally.weights[rows]
     for grouping in groupings:
-        first, second = Segments(leader, grouping), Segments(other, grouping)
-        # Only rows on which the two disagree count, so this is McNemar's test within a segment.
-        cells = np.where(own == theirs, 4, cell_codes(tally.positive, own))
-        sampled = tally.sampling_weights
         sums, squares = (
-            pair_counts(grouping.codes, cells, (len(grouping.names), 5), weights).T
-            for weights in (tally.weights, sampled.values**2 if sampled else tally.weights)
+            Counts(*pair_counts(grouping.codes[rows], cells, (len(grouping.names), 4), each).T)
+            for each in (weights, weights**2 if tally.sampling_weights else weights)
         )
-        for name, wrong, right in (("miss_rate", 2, 0), ("false_alarm_rate", 1, 3)):
-            value, reference = (METRICS[name].of(each.counts) for each in (first, second))
-            weight = ratio(squares[wrong] + squares[right], sums[wrong] + sums[right])
+        own = Segments(leader, grouping).counts
+        for name, wrong, right, scale in zip(
+            WATCHED, ("fn", "fp"), ("tp", "tn"), tally.class_scale, strict=True
+        ):
+            value = METRICS[name].of(own)
+            reference = value + ratio((sums[right] - sums[wrong]) * scale, own.sum((wrong, right)))
+            weight = ratio(squares.sum((wrong, right)), sums.sum((wrong, right)))
             p_values = sign_test(sums[wrong] / weight, sums[right] / weight)
             p_values = np.where(value > _SMALLEST_EXCESS * reference, p_values, 1.0)
             tests.append(

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cutline.analysis.arrays import Array, Flags, ratio
-from cutline.analysis.costs import Costs
+from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.encoding import pair_counts
 from cutline.analysis.intervals import RESAMPLES, SEED
 from cutline.analysis.sums import group_sums
+from cutline.analysis.tally import Amounts
 
 _BUCKET_RATIO = 1.3
 _BUCKETS = 40
@@ -166,18 +168,23 @@ def strata_of_rows(costs: Costs, band_of_row: Array, bands: int) -> Strata:
     kind_of_row, kinds = _renumber(
         band_of_row.astype(np.intp) * 2 + tally.positive, np.arange(2 * bands)
     )
-    for values in varying:
+    for column in varying:
         buckets = 2 * _BUCKETS + 1
-        finer = kind_of_row * buckets + _bucket(values, _BUCKET_RATIO ** len(varying))
+        finer = kind_of_row * buckets + _bucket(column, len(varying))
         kind_of_row, kinds = _renumber(finer, np.repeat(kinds, buckets))
 
     def summed(per_row: Any) -> Array:
         return group_sums(kind_of_row, per_row, len(kinds))
 
-    weights = np.ones(len(kind_of_row)) if tally.weights is None else tally.weights
-    weight = summed(weights)
-    sums = costs.prices.map(lambda p: summed(p.column.values * weights) if p.column else weight)
-    rows = np.bincount(kind_of_row) if tally.sampling_weights else weight
+    weights, rows = tally.weights, np.bincount(kind_of_row)
+    weight = rows if weights is None else summed(weights)
+
+    def of_price(price: Price) -> Array:
+        if price.column is None:
+            return weight
+        return summed(price.column.values if weights is None else price.column.values * weights)
+
+    sums, rows = costs.prices.map(of_price), rows if tally.sampling_weights else weight
     return _strata(costs, kinds, rows, weight, sums, bands)
 
 
@@ -201,19 +208,24 @@ def _strata(
     )
 
 
-def _varying(costs: Costs) -> list[Array]:
+def _varying(costs: Costs) -> list[Amounts]:
     columns = [costs.tally.sampling_weights, *(costs.prices[cell].column for cell in CELLS)]
-    return [column.values for column in dict.fromkeys(columns) if column]
+    return [column for column in dict.fromkeys(columns) if column]
 
 
-def _bucket(values: Array, spacing: float) -> Array:
-    """A number for each size and sign, on a logarithmic scale down from the largest."""
-    sizes = np.abs(values)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        depth = np.log(sizes.max() / sizes) / np.log(spacing)
-    height = _BUCKETS - np.fmin(depth, _BUCKETS - 1).astype(np.intp)
-    buckets: Array = _BUCKETS + np.sign(values).astype(np.intp) * height
-    return buckets
+_KNOWN_BUCKETS: WeakKeyDictionary[Amounts, dict[int, Array]] = WeakKeyDictionary()
+
+
+def _bucket(column: Amounts, columns: int) -> Array:
+    """A number for each size and sign, on a log scale that is coarser the more `columns` vary."""
+    known = _KNOWN_BUCKETS.setdefault(column, {})
+    if columns not in known:
+        sizes = np.abs(column.values)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            depth = np.log(sizes.max() / sizes) / (columns * np.log(_BUCKET_RATIO))
+        height = _BUCKETS - np.fmin(depth, _BUCKETS - 1).astype(np.int8)
+        known[columns] = _BUCKETS + np.sign(column.values).astype(np.int8) * height
+    return known[columns]
 
 
 def _renumber(code_of_row: Array, kind_of_code: Array) -> tuple[Array, Array]:

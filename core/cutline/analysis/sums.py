@@ -15,6 +15,9 @@ def group_sums(groups: Array, values: Array, size: int) -> Array:
     sums = np.zeros(size)
     bits = 52 - len(values).bit_length()
     rest = values
+    if 2 * np.count_nonzero(values) < len(values):  # as are the prices of a rare class
+        filled = np.flatnonzero(values)
+        groups, rest = groups[filled], values[filled]
     while largest := float(max(rest.max(initial=0), -rest.min(initial=0))):
         unit = max(math.ldexp(1, math.frexp(largest)[1] - bits), math.ulp(0))
         leading = np.rint(rest / unit)

@@ -39,7 +39,7 @@ def _cost_draws(costs: Costs, pairs: list[Pair], review_price: float) -> list[Ar
 
 def switch_intervals(costs: Costs, old: Flags, new: Flags) -> tuple[Interval, Interval]:
     """The saving, and the extra catches, from flagging the rows `new` in place of `old`."""
-    bands = np.where(old == new, np.uint8(2), new.view(np.uint8))
+    bands = (old == new).view(np.uint8) * np.uint8(2) + (new > old)
     ladder = strata_of_rows(costs, bands, 3).with_half_rows().resampled()
 
     def gain(totals: Array) -> Interval:

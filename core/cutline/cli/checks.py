@@ -4,7 +4,6 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from cutline.analysis.calibration import Calibration
 from cutline.analysis.comparison import Match
 from cutline.analysis.segments import Segments, scan
 from cutline.cli import inputs
@@ -85,8 +84,7 @@ def segments(options: Namespace) -> Answer:
 
 def calibration(options: Namespace) -> Answer:
     study = inputs.study_of(options)
-    study.data.need_rows("Calibration")
-    found = Calibration(study.costs.tally)
+    found = study.calibration
     threshold = View(options.threshold).outcome(study).cut.threshold
     answer = calibration_view.answer(study, found, threshold)
     benefit = answer["net_benefit"]

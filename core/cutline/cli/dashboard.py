@@ -38,8 +38,6 @@ def run(options: Namespace) -> None:
     if options.host is not None:
         flags.append(f"--server.address={options.host}")
         flags += [f"--server.allowedHosts={name}" for name in _names_of(options.host)]
-        if _is_every_address(options.host):
-            flags.append("--browser.serverAddress=localhost")  # or Streamlit asks the internet
 
     streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
 

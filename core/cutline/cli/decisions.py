@@ -21,7 +21,9 @@ def check(options: Namespace) -> Answer:
     settings = decision.settings
     if options.as_is:
         settings = replace(settings, prevalence=None, volume=None)
-    layout = inputs.layout_of(options, inputs.only_score(options), decision.columns)
+    layout = inputs.layout_of(
+        options, inputs.only_score(options), decision.columns.for_other_file()
+    )
     study = fresh_study(decision, inputs.table_of(options), layout, settings)
     data, outcome = study.data, decision.view.outcome(study)
     found = verdicts(study, outcome)

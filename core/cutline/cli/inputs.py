@@ -19,7 +19,7 @@ Options = TypeVar("Options", Layout, Settings, View)
 
 
 def table_of(options: Namespace) -> Table:
-    how = ("truth_file", "on", "sheet", "truth_sheet", "header_line", "decimal")
+    how = ("truth_file", "on", "sheet", "truth_sheet", "header_line", "decimal", "separator")
     return open_table(options.file, **{name: getattr(options, name) for name in how})
 
 

@@ -166,6 +166,7 @@ def _reading(command: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--truth-sheet", metavar="NAME", help="the sheet of the truth file")
     add("--header-line", metavar="N", type=int, help="the line of the header; 0 for none")
+    add("--separator", choices=["comma", "semicolon", "tab", "pipe", "space"])
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
 
 

@@ -14,10 +14,9 @@ from cutline.errors import InputError
 from cutline.reading import limits, names
 from cutline.reading.grid import filled_rows, table_below, too_many_fields
 from cutline.reading.header import HEAD_ROWS, Header, find_header
-from cutline.reading.source import Source
+from cutline.reading.source import SEPARATORS, Source
 from cutline.reading.table import Table
 
-_SEPARATORS = [",", ";", "\t", "|", " "]
 _NO_SEPARATOR = "\x1f"
 _DIALECT_SAMPLE = 20_000
 _BATCH_ROWS = 50_000
@@ -29,7 +28,8 @@ Grid = tuple[pl.DataFrame, pl.Series]
 def read_delimited(source: Source, text: bytes) -> Table:
     """`text` is UTF-8, with line feeds."""
     lines = _first_lines(source, text)
-    separator, line_count = _separator(lines), _count_lines(text)
+    separator = SEPARATORS[source.separator] if source.separator else _separator(lines)
+    line_count = _count_lines(text)
     limits.check_shape(source.name, line_count, 1)
     filled = (each for each in _records(source, text, separator) if any(map(str.strip, each[1])))
     head = list(islice(filled, HEAD_ROWS + (source.header_line or 0)))
@@ -70,8 +70,9 @@ def _separator(lines: list[str]) -> str:
         return _NO_SEPARATOR  # one named column, whose values may hold commas or spaces
     longest = max(_DIALECT_SAMPLE // len(lines), 200)
     sample = "\n".join(line[:longest] if '"' not in line else line for line in lines)
-    sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE])
-    present = [each for each in _SEPARATORS if each in sample]
+    # The library would take a run of spaces for empty fields, and a backslash for an escape.
+    sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE]).replace("\\", "/")
+    present = [each for each in SEPARATORS.values() if each in sample]
     if len(present) < 2:
         return next(iter(present), _NO_SEPARATOR)
     import clevercsv  # slow to import, and only a choice between separators needs it

@@ -24,8 +24,11 @@ def open_table(
     truth_sheet: str | None = None,
     header_line: int | None = None,
     decimal: DecimalMark | None = None,
+    separator: str | None = None,
 ) -> Table:
-    source = replace(read_file(file), sheet=sheet, header_line=header_line, decimal=decimal)
+    source = replace(
+        read_file(file), sheet=sheet, header_line=header_line, decimal=decimal, separator=separator
+    )
     table = read_table(source)
     if truth_file is None:
         if on is not None:

@@ -14,6 +14,7 @@ from cutline.reading import names
 from cutline.reading.classes import read_classes
 from cutline.reading.dates import read_dates
 from cutline.reading.kinds import Kind
+from cutline.reading.models import is_model_output
 from cutline.reading.numbers import read_numbers
 from cutline.reading.scored import Scored
 
@@ -126,18 +127,13 @@ def suitable_groupings(
     data.need_rows("Looking at segments")
 
     def find() -> Scanned:
-        layout, classes = data.layout, names.ClassNames([data.sides.positive, data.sides.negative])
+        layout = data.layout
         taken = {layout.truth, layout.score, layout.predicted, layout.weight, *scores}
         taken |= {layout.positives, layout.negatives}
         columns = [c for c in data.table.columns if c.name not in taken]
         groupings, doubts = [], []
         for kind in map(Kind, columns[:_MOST_COLUMNS_SCANNED]):
-            header = kind.column.header
-            is_output = (
-                kind.column.key in names.SCORE | names.PREDICTED or kind.words & names.SCORE_WORDS
-            )
-            is_id = kind.is_named_as_id and kind.is_all_different
-            if is_output or is_id or (kind.is_probability and classes.find(header)):
+            if is_model_output(data, kind) or (kind.is_named_as_id and kind.is_all_different):
                 continue
             try:
                 grouping = grouping_of(data, kind.column.name, Cutting(date_order=date_order))

@@ -55,9 +55,8 @@ class Kind:
     @property
     def is_named_as_id(self) -> bool:
         ends_in_id = self.column.key.endswith("id") and self.is_all_different
-        return not self.has_fractions and (
-            not self.column.header or bool(self.words & names.ID_WORDS) or ends_in_id
-        )
+        is_named = not self.column.header or bool(self.words & names.ID_WORDS) or ends_in_id
+        return is_named and not self.has_fractions
 
     @property
     def is_all_different(self) -> bool:

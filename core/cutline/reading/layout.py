@@ -1,6 +1,6 @@
 """Which column plays which part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
 from cutline.analysis.tally import WeightKind
@@ -29,6 +29,10 @@ class Layout:
     rest: bool = False
     score_is: ScoreMeaning | None = None
     weight_kind: WeightKind | None = None
+
+    def for_other_file(self) -> "Layout":
+        """A second file needs the predicted label only if the score depends on it."""
+        return self if self.score_is == "confidence" else replace(self, predicted=UNUSED)
 
     @classmethod
     def from_python(cls, arguments: dict[str, Any]) -> "Layout":

@@ -4,11 +4,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from cutline.errors import InputError
-from cutline.reading import names
-from cutline.reading.kinds import other_columns
+from cutline.reading import names, spelling
+from cutline.reading.kinds import Kind, other_columns
 from cutline.reading.scored import Scored, read_scored
+
+_SAMPLE_ROWS = 2000
+_SAME_RANKING = 0.7
+
+
+def is_model_output(scored: Scored, kind: Kind) -> bool:
+    """By its name, or because it ranks the rows much as the score does."""
+    if kind.column.key in names.SCORE | names.PREDICTED or kind.words & names.SCORE_WORDS:
+        return True
+    if not kind.has_fractions:
+        return False
+    if names.ClassNames([scored.sides.positive, scored.sides.negative]).find(kind.column.header):
+        return True
+    every = slice(None, None, len(scored.scores) // _SAMPLE_ROWS + 1)
+    own = spelling.numbers_either_way(
+        kind.column.values.gather(scored.table_rows[every]).cast(pl.String)
+    )
+    pairs = pl.DataFrame({"own": own, "score": scored.scores[every]}).drop_nulls()
+    agreement = pairs.select(pl.corr("own", "score", method="spearman")).item()
+    return len(pairs) >= 30 and abs(agreement) > _SAME_RANKING
 
 
 def likely_rivals(scored: Scored) -> list[str]:
@@ -18,7 +39,7 @@ def likely_rivals(scored: Scored) -> list[str]:
         kind.column.name
         for kind in other_columns(scored.table, scored.layout)
         if kind.is_numeric
-        and (kind.words & names.SCORE_WORDS or kind.is_probability)
+        and is_model_output(scored, kind)
         and not classes.find(kind.column.header)
     ]
 

@@ -52,4 +52,4 @@ def split(scored: Scored, name: str, test_label: str | None = None) -> tuple[Sco
 
 def read_alike(table: Table | None, layout: Layout) -> Scored | None:
     """A second file, read by the columns and the positive class of the first."""
-    return replace(read_scored(table, layout), part=FINAL_TEST) if table else None
+    return replace(read_scored(table, layout.for_other_file()), part=FINAL_TEST) if table else None

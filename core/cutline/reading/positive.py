@@ -82,12 +82,16 @@ def _given_class(columns: Columns) -> str | None:
 
 
 def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
-    """The class that the scores point to, or with a score for each class, the rarest."""
+    """The class that the scores point to, or with a score for each, the first or a rare one."""
     classes = columns.classes
     if not len(classes.codes):  # only the sizes of the classes are known
         return classes.names[int(np.argmin(classes.sizes))]
     if len(named) > 1 and all(named.values()):
-        return min(map(str, named.values()), key=lambda n: classes.sizes[classes.names.index(n)])
+        sizes = {
+            str(name): classes.sizes[classes.names.index(str(name))] for name in named.values()
+        }
+        first, rarest = next(iter(sizes)), min(sizes, key=sizes.__getitem__)
+        return rarest if 2 * sizes[rarest] < sizes[first] else first
     scores = read_numbers(columns.given("score") or columns.only_score(), "score")
     usable = (classes.codes >= 0) & np.isfinite(scores)
     codes, size = classes.codes[usable], len(classes.names)

@@ -68,7 +68,8 @@ class Columns:
         free = self._free(self.table.truth_columns or self.table.columns)
         if len(free) == 1 and self.table.truth_columns:
             return free[0].column
-        free = [kind for kind in free if kind.column.key not in names.PREDICTED | names.SCORE]
+        outputs = names.PREDICTED | names.SCORE
+        free = [kind for kind in free if kind.column.key not in outputs]
         found = _first_that_any_pass(
             free,
             lambda k: k.column.key in names.SURE_TRUTH and not _is_measurement(k),
@@ -105,9 +106,10 @@ class Columns:
             return self.given("predicted")
         if self.grouped:
             return None
-        labels = self.kind(self.truth).labels
+        labels, keys = self.kind(self.truth).labels, names.PREDICTED | {"label"}
+        named = [k for k in self._free(self._score_side, self.truth) if k.column.key in keys]
         found = _first_that_any_pass(
-            [k for k in self._free(self._score_side, self.truth) if not k.has_fractions],
+            [k for k in named if not k.has_fractions],
             lambda k: (
                 k.column.key in names.PREDICTED
                 and (len(labels) > 2 or not (k.is_numeric and k.labels - labels))
@@ -128,16 +130,24 @@ class Columns:
         )
         if not found:
             return None
-        # Among other measurements, "weight" may be a patient's or a parcel's.
-        measures = [k for k in free if k.is_numeric and not k.is_named_as_id]
-        others = [k for k in measures if k.column not in found and not self._is_named_as_score(k)]
-        has_score = self.layout.score or any(map(self._is_named_as_score, measures))
-        if len(found) > 1 or (found[0].key not in names.SURE_WEIGHT and others[not has_score :]):
+        if len(found) > 1 or not self._is_plainly_a_weight(found[0], free):
             raise Doubt(
                 f"Is {column_names(found)} how much each row counts, or just a measurement?",
                 "weight",
             )
         return found[0]
+
+    def _is_plainly_a_weight(self, column: Column, free: list[Kind]) -> bool:
+        """Among other measurements "weight" may be a patient's, and "count" or "n" anything."""
+        if column.key in names.SURE_WEIGHT:
+            return True
+        others = [k for k in free if k.column is not column and not k.is_named_as_id]
+        unexplained = [k for k in others if not self._is_named_as_score(k)]
+        if not self.layout.score and len(unexplained) == len(others):  # one of them is the score
+            unexplained = sorted(unexplained, key=lambda k: not k.is_numeric)[1:]
+        if column.key in names.REPEATS:
+            return column.key == "count" and not unexplained
+        return not any(k.is_numeric for k in unexplained)
 
     @cached_property
     def score_candidates(self) -> list[Column]:
@@ -147,9 +157,9 @@ class Columns:
             return [free[0].column]
         return _first_that_any_pass(
             free,
-            lambda k: k.is_numeric and self.class_named_by(k.column) is not None,
+            lambda k: self.class_named_by(k.column) is not None and k.is_numeric,
             lambda k: k.column.key in names.SCORE and (k.is_numeric or "score" in k.words),
-            lambda k: k.is_numeric and bool(k.words & names.SCORE_WORDS),
+            lambda k: bool(k.words & names.SCORE_WORDS) and k.is_numeric,
             lambda k: (
                 k.is_numeric
                 and not (k.could_be_id or k.is_two_valued or k.words & names.NEVER_SCORE_WORDS)

@@ -17,6 +17,7 @@ from cutline.errors import InputError, quoted
 from cutline.reading import limits
 
 DecimalMark = Literal[".", ","]
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,13 @@ class Source:
     sheet: str | None = None
     header_line: int | None = None
     decimal: DecimalMark | None = None
+    separator: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator not in (None, *SEPARATORS) or self.decimal not in (None, ".", ","):
+            raise InputError(
+                f"A separator is one of {', '.join(SEPARATORS)}, and a decimal mark . or ,"
+            )
 
 
 class _Stream(Protocol):

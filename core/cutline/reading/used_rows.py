@@ -1,19 +1,18 @@
 """The rows of a table that are in use, and an account of those that were left out."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar, cast
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array, Flags
 from cutline.errors import InputError, listed
+from cutline.latest import Latest
 from cutline.reading.layout import Layout
 from cutline.reading.numbers import read_numbers, refuse_where
 from cutline.reading.table import Column, Table
-
-Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,7 +29,8 @@ class UsedRows:
     weights: Array | None
     table_rows: Array
     left_out: Mapping[str, Array | range]
-    _kept: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    derived: Latest = field(default_factory=Latest, init=False, repr=False)
+    """What is made from these rows is kept for as long as they are."""
 
     @property
     def rows_left_out(self) -> int:
@@ -43,12 +43,6 @@ class UsedRows:
                 f"{feature} needs the rows in memory, and of {self.table.name} only counts were "
                 "brought back. Use a sample of its rows for that."
             )
-
-    def derived(self, key: Hashable, make: Callable[[], Derived]) -> Derived:
-        """Something made from these rows, kept for as long as they are."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return cast(Derived, self._kept[key])
 
     def left_out_rows(self, most: int) -> pl.DataFrame:
         """The first rows that were left out, each with its place and its reason."""

@@ -35,11 +35,7 @@ def board_key(study: Study) -> Hashable:
 
 def board_of(study: Study) -> "Board":
     """The latest board is kept with its rows."""
-    key, latest = board_key(study), study.data.derived("board", dict[Hashable, Board])
-    if (board := latest.get(key)) is None:
-        latest.clear()
-        board = latest[key] = Board(study)
-    return board
+    return study.data.derived("board", lambda: Board(study), board_key(study))
 
 
 class Board:

@@ -37,7 +37,7 @@ def money(value: float, currency: str = "", rough: bool = False) -> str:
     ('$2,995.20', '−40 CHF', '0.0042', '2,995')
     """
     size = abs(value)
-    if abs(size - round(size)) <= 1e-9 * size or (rough and size >= 100):
+    if abs(size - round(size)) <= 1e-9 * size or (rough and size >= 10):
         digits = f"{size:,.0f}"
     else:
         digits = f"{size:.2g}" if size < 0.1 else f"{size:,.2f}"

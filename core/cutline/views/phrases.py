@@ -39,7 +39,7 @@ TEMPLATES = {
         "Answers {flagged} of {total} ({coverage}) and is unsure of {unsure}. "
         "Of its answers, {accuracy} are right."
     ),
-    "dots": "Of every 1,000 rows: {tp} caught, {fn} missed, {fp} false {fp|alarm|alarms}.",
+    "dots": "Per 1,000: {tp} caught, {fn} missed, {fp} false {fp|alarm|alarms}.",
     "assumed": "No prices yet: both mistakes are assumed to cost the same.",
 }
 VERDICTS = (

@@ -3,7 +3,6 @@
 import math
 
 from cutline.analysis.advice import Estimate, Outcome
-from cutline.analysis.calibration import Calibration
 from cutline.analysis.choosing import CHEAPEST
 from cutline.analysis.cut import Cut
 from cutline.analysis.goal import Requirement
@@ -179,7 +178,7 @@ def loss_ranking(study: Study) -> str:
     if found.saving.value <= 0:
         return f"Cutting {found.score_name}, the expected loss, would save nothing here."
     caution = ""
-    if Calibration(study.costs.tally).misfit:
+    if study.calibration.misfit:
         caution = " The scores are not true chances, so calibrating them first may save more."
     return (
         f"Cutting {found.score_name}, the expected loss, would save another "

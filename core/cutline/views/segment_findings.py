@@ -42,8 +42,11 @@ def headline(findings: Sequence[Finding], looked_at: Sequence[Segments]) -> str:
         columns = listed((each.grouping.by for each in looked_at), most=6)
         return f"No segment stands out among {segments:,} of {columns}."
     kinds = {"miss_rate": "misses", "false_alarm_rate": "false alarms"}
-    found = listed((f"{kinds[f.metric]} where {f.by} is {f.segment}" for f in findings), most=3)
-    return f"This cut has more than its share of {found}."
+    worst_of_column = {each.by: each for each in reversed(findings)}
+    named = [each for each in findings if worst_of_column[each.by] is each][:2]
+    found = ", and of ".join(f"{kinds[f.metric]} where {f.by} is {f.segment}" for f in named)
+    more = f" In all, {len(findings):,} findings stand out." * (len(findings) > len(named))
+    return f"This cut has more than its share of {found}.{more}"
 
 
 def passed_over(scanned: Scanned) -> list[str]:

@@ -120,7 +120,8 @@ export class Board {
     ]);
     slider.mark("in-use", "in use", state.in_use);
     slider.mark("cheapest", "cheapest", state.cheapest);
-    slider.mark("recommended", "recommended", state.recommended);
+    const isAnother = state.recommended?.step !== state.cheapest.step;
+    slider.mark("recommended", "recommended", isAnother ? state.recommended : null);
     this.curves[0].settle(state.cut, state.bands?.roc);
     this.curves[1].settle(state.cut, state.bands?.precision_recall);
     this.cost.settle(state);
