@@ -107,7 +107,7 @@ class Decision:
         except (msgspec.MsgspecError, CutlineError, RecursionError) as error:
             raise InputError(f"{damaged}: {str(error).rstrip('.')}.") from error
         raise InputError(
-            f"{source.name} is a decision file of version {content.get('version')}, and this "
+            f"{source.name} is a decision file of version {content.get('version')!r}, and this "
             f"Cutline reads version {VERSION}. Upgrade Cutline to open it."
         )
 

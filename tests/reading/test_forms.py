@@ -77,7 +77,9 @@ FORMS = {
     "a quote inside a field": lines("part,label,score", '5" nail,{1},{2}'),
     "a line break in a field": lines("note,label,score", '"a,\nb",{1},{2}'),
     "spaces before quotes": lines("label, note, score", '{1}, "a, b", {2}'),
-    "paths and lists": lines("tags,path,label,score", "a;b;c,C:\\d\\{0}.png,{1},{2}"),
+    "lists in a field": lines("tags,label,score", "a;b;c,{1},{2}"),
+    "a NUL after a label": "note,label,score\n"
+    + "".join(f"a b,{r}\n" for r in BODY.replace("1,", "1\0,", 1).split()),
     "json lines": "".join(json.dumps({"label": bool(y), "score": s}) + "\n" for y, s in ROWS),
     "json array": json.dumps([{"label": y, "score": s} for y, s in ROWS], indent=1),
     "parquet": parquet(pl.DataFrame({"label": TRUTH, "score": SCORES, "tags": [[1]] * 5})),

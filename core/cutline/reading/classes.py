@@ -24,7 +24,7 @@ def tidy_label(label: str) -> str:
     >>> tidy_label(" Not  fraud "), tidy_label("1.0"), tidy_label("+1"), tidy_label("-0,00")
     ('Not fraud', '1', '1', '0')
     """
-    text = " ".join(unicodedata.normalize("NFC", label).split())
+    text = " ".join(unicodedata.normalize("NFC", label).replace("\0", "").split())
     number = unicodedata.normalize("NFKC", text).replace("−", "-")
     whole = re.fullmatch(r"([+-]?(?:0|[1-9][0-9]{0,17}))([.,]0*(e[+-]?0+)?)?", number, re.I)
     return str(int(whole[1])) if whole else text

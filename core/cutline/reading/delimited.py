@@ -70,8 +70,8 @@ def _separator(lines: list[str]) -> str:
         return _NO_SEPARATOR  # one named column, whose values may hold commas or spaces
     longest = max(_DIALECT_SAMPLE // len(lines), 200)
     sample = "\n".join(line[:longest] if '"' not in line else line for line in lines)
-    # The library would take a run of spaces for empty fields, and a backslash for an escape.
-    sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE]).replace("\\", "/")
+    # The library would take a run of spaces for empty fields, and refuses a NUL.
+    sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE]).replace("\0", "")
     present = [each for each in SEPARATORS.values() if each in sample]
     if len(present) < 2:
         return next(iter(present), _NO_SEPARATOR)

@@ -1,5 +1,6 @@
 """A square table as somebody typed it, or copied it from a slide or a program."""
 
+import csv
 import re
 
 import numpy as np
@@ -11,6 +12,7 @@ from cutline.errors import InputError, quoted
 from cutline.reading import limits, spelling
 from cutline.reading.classes import label_key, tidy_label
 
+_POINTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _TOTALS = {"total", "totals", "sum", "all"}
 
 
@@ -35,6 +37,8 @@ def read_typed_matrix(text: str, what: str = "counts") -> tuple[Array, list[str]
         header, rows = header[:-1], [row[:-1] for row in rows]
 
     size = len(rows)
+    if what == "counts":  # which are whole, so 1.008 is over a thousand
+        rows = [[c.replace(".", "") if _POINTED.fullmatch(c) else c for c in row] for row in rows]
     numbers = [numbers_in(row[-size:]) for row in rows]
     names = [tidy_label(" ".join(row[:-size])) for row in rows]
     for row, found in zip(rows, numbers, strict=True):
@@ -70,12 +74,14 @@ def typed_numbers(text: str) -> list[float]:
 
 def _cells(line: str) -> list[str]:
     line = re.sub(r"^[\s,\[]+|array\(\[*", "", line).strip(" ,")
-    if re.search(r"[\t;|]", line):
-        cells = re.split(r"[\t;|]", line)
-    elif re.search(r"\d\s+[-+.\d]|^[^,]*$", line):
-        cells = line.split()
+    unquoted = re.sub(r'"[^"]*"', "", line)
+    if found := re.search(r"[\t;|]", unquoted):
+        separator = found[0]
+    elif re.search(r"\d\s+[-+.\d]|^[^,]*$", unquoted):
+        separator = " "
     else:
-        cells = re.split(r",\s" if ", " in line else ",", line)
+        separator, line = ",", re.sub(r"(?<=\d),(?=\d{3}\b)", "", line) if ", " in line else line
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip(' "*') for cell in cells if cell.strip(' "*')] or [""]
 
 
