@@ -2,8 +2,10 @@
 
 import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
+import polars as pl
 from playwright.sync_api import Locator, Page
 
 from benchmarks.measuring import limit, write_csv
@@ -53,6 +55,15 @@ def drag(page: Page, track: Locator, start: float, end: float, name: str) -> Non
     limit(f"{name}, 95th-percentile frame", np.quantile(np.diff(log[:, 0]), 0.95), 20, "ms")
 
 
+def _ten_classes(folder: str) -> Path:
+    rng = np.random.default_rng(0)
+    scores = rng.dirichlet(np.full(10, 0.3), 1_000_000)
+    frame = pl.DataFrame(scores, [f"p{code}" for code in range(10)])
+    frame = frame.with_columns(truth=rng.multinomial(1, scores).argmax(axis=1))
+    frame.write_parquet(path := Path(folder, "classes.parquet"))
+    return path
+
+
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder, driving.chromium() as browser:
         for rows in (1000, 1_000_000):
@@ -69,6 +80,14 @@ def run() -> None:
                     f"{rows:,} rows, a price edit to its paint, median", np.median(times), 34, "ms"
                 )
                 page.close()
+
+        with driving.dashboard(_ten_classes(folder)) as (address, _):
+            page = browser.new_page(viewport=driving.SCREEN)
+            page.goto(address)
+            driving.slider(page).wait_for()
+            page.wait_for_timeout(2000)
+            drag(page, driving.slider(page), 0.2, 0.8, "abstaining, 10 classes, 1,000,000 rows")
+            page.close()
 
         plain_page = driving.ROOT / "benchmarks" / "plain_page.py"
         with driving.streamlit(plain_page, path) as (address, _):

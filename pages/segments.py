@@ -7,7 +7,8 @@ import streamlit as st
 
 from cutline.analysis.advice import Outcome
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.segments import WATCHED, Finding, Segments, scan
+from cutline.analysis.scanning import WATCHED, Finding, scan
+from cutline.analysis.segments import Segments
 from cutline.errors import Doubt
 from cutline.reading.dates import DATE_ORDERS
 from cutline.reading.groupings import PERIODS, Cutting, grouping_of, suitable_groupings

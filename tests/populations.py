@@ -10,7 +10,8 @@ from scipy.stats import norm
 
 from cutline import Calibration, Cut, Sweep, UnmetRequirement, compare
 from cutline.analysis.advice import Estimate, Outcome
-from cutline.analysis.segments import Grouping, Segments, scan
+from cutline.analysis.scanning import scan
+from cutline.analysis.segments import Grouping, Segments
 from cutline.analysis.uncertainty import curve_bands
 
 GRID = np.linspace(-4, 7, 2201)

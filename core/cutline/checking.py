@@ -11,9 +11,7 @@ from cutline.analysis.goal import Requirement
 from cutline.analysis.intervals import Interval, metric_intervals, share_interval
 from cutline.analysis.metrics import METRICS
 from cutline.decision import Decision
-from cutline.reading.layout import Layout
-from cutline.reading.scored import read_scored
-from cutline.reading.table import Table
+from cutline.reading.scored import Scored
 from cutline.settings import Settings
 from cutline.study import Study
 
@@ -34,12 +32,11 @@ class Verdict:
         return not self.holds and bool(high < bound if self.requirement.is_floor else low > bound)
 
 
-def fresh_study(decision: Decision, table: Table, layout: Layout, settings: Settings) -> Study:
+def fresh_study(decision: Decision, scored: Scored, settings: Settings) -> Study:
     """All rows count: none of them had a say in the choice."""
-    scored = read_scored(table, layout)
-    if decision.rule.is_float32:
+    if decision.rule.is_float32 and scored.is_in_memory:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
-    return Study(scored, replace(settings, split=None))
+    return decision.view.checked(Study(scored, replace(settings, split=None)), choosing=False)
 
 
 def verdicts(study: Study, outcome: Outcome) -> list[Verdict]:

@@ -8,7 +8,7 @@ import numpy as np
 from cutline.analysis.advice import Outcome
 from cutline.analysis.arrays import Flags
 from cutline.analysis.comparison import Comparison, Difference, Match
-from cutline.analysis.segments import Finding, worse_somewhere
+from cutline.analysis.scanning import Finding, worse_somewhere
 from cutline.analysis.significance import Areas
 from cutline.reading.groupings import suitable_groupings
 from cutline.reading.models import read_models

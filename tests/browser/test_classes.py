@@ -11,6 +11,16 @@ from tests.slow_answers import count
 CLASSES = ["cat", "dog", "fox"]
 
 
+def edit_first_row(page, column, text):
+    """Of the first editable table, which is a canvas and so is worked by keys."""
+    settled(page)
+    page.locator(".dvn-scroller").first.click(position={"x": 15, "y": 50})
+    for key in ["ArrowRight"] * column + ["Enter"]:
+        page.wait_for_timeout(200)
+        page.keyboard.press(key)
+    enter(page.locator(".gdg-input"), text)
+
+
 @pytest.fixture
 def frame(page, file):
     rng = np.random.default_rng(3)
@@ -71,7 +81,7 @@ def test_hard_labels_have_no_cut_to_move(page, file):
     for title in ("Threshold", "Choose", "Compare", "Segments"):
         go_to(page, title)
         settled(page)
-        expect(page.get_by_role("alert")).to_contain_text("no cut to move")
+        expect(page.get_by_test_id("stAlert")).to_contain_text("no cut to move")
 
 
 def test_a_matrix_from_a_slide(page):
@@ -83,6 +93,16 @@ def test_a_matrix_from_a_slide(page):
     expect(page.get_by_text("Catches 8 of 10 mug and misses 2.")).to_be_visible()
     pick(page, "Positive class", "glass")
     expect(page.get_by_text("Catches 5 of 10 glass and misses 5.")).to_be_visible()
+    edit_first_row(page, 1, "6")
+    expect(page.get_by_text("accuracy from 65.0% to 66.7%")).to_be_visible()
+
+
+def test_a_price_table_gives_the_cost_and_cheaper_decisions(page, frame):
+    edit_first_row(page, 2, "10")
+    dear = len(frame.filter(truth="cat", said="dog"))
+    wrong = len(frame.filter(pl.col("truth") != pl.col("said")))
+    expect(page.get_by_text(f"Total cost: {wrong + 9 * dear:,}.")).to_be_visible()
+    expect(page.get_by_text("with the lowest expected cost would cost")).to_be_visible()
 
 
 def test_the_rows_of_a_board_cell_and_those_that_flip(page):

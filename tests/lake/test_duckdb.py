@@ -53,6 +53,20 @@ def test_a_feature_that_needs_rows_says_so(words, command, folder):
     assert (status, "the rows in memory" in errors) == (2, True)
 
 
+def test_a_decision_is_checked_where_the_data_lies(answer, command, folder, tmp_path):
+    words = (
+        "--positive",
+        "fraud",
+        "--require",
+        "recall>=0.777",
+        "--save",
+        saved := tmp_path / "d.json",
+    )
+    chosen = answer("best", folder / "all.parquet", *words)
+    assert answer("check", saved, folder)["matrix"] == chosen["matrix"]
+    assert "the rows in memory" in command("apply", saved, folder, "-o", tmp_path / "out.csv")[2]
+
+
 def test_bad_input(command, file, tmp_path):
     assert "No Parquet or CSV file" in command("at", tmp_path / "*.parquet")[2]
     rows = "y,score\n" + "1,0.9\n0,0.1\n" * 9000

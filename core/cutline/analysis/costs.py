@@ -62,9 +62,10 @@ class Costs:
     def corners(self) -> Array:
         """The steps of the hull of what the prices of the two mistakes multiply."""
         key = (self.prices.fp.column, self.prices.fn.column)
-        if key not in self.tally.hulls:
-            self.tally.hulls[key] = hull_corners(self.totals.fp[1], self.totals.fn[0])
-        return self.tally.hulls[key]
+        if (corners := self.tally.hulls.get(key)) is None:
+            self.tally.hulls.clear()  # or each key would keep its columns in memory
+            corners = self.tally.hulls[key] = hull_corners(self.totals.fp[1], self.totals.fn[0])
+        return corners
 
     def contenders(self) -> Array | None:
         """The few steps that can be the cheapest, if they are known without a pass over all."""

@@ -1,29 +1,27 @@
-"""One cut across groups of rows, and the groups that it fails."""
+"""One cut across groups of rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Outcome
-from cutline.analysis.arrays import Array, Flags, ratio
+from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.encoding import encode, pair_counts
-from cutline.analysis.intervals import SEED, evidence
+from cutline.analysis.intervals import SEED
 from cutline.analysis.labels import natural_order
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.significance import RISK, sign_test
 from cutline.analysis.stops import spread_steps
 from cutline.analysis.strata import strata_of_rows
 from cutline.analysis.sweep import Sweep
 
+if TYPE_CHECKING:
+    from cutline.analysis.scanning import Finding
+
 NO_VALUE = "(no value)"
 MOST_SEGMENTS = 5000
-WATCHED = ("miss_rate", "false_alarm_rate")
-_SMALLEST_EXCESS = 1.1
 _OWN_CUTS = 40
 _FOLDS = 5
 
@@ -36,18 +34,6 @@ class Grouping:
     names: tuple[str, ...]
     codes: Array
     kind: Literal["values", "numbers", "dates"] = "values"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """In this segment the `metric` is `value`, against `reference`. `p` is corrected."""
-
-    by: str
-    segment: str
-    metric: str
-    value: float
-    reference: float
-    p: float
 
 
 class Segments:
@@ -116,27 +102,10 @@ class Segments:
         ]
         return [thresholds[place] for place in choose(whole)], saving + 0.0
 
-    def excess(self, name: str) -> tuple[Array, Array, Array]:
-        """An error rate in each segment and in all other rows, and the chance of such an excess."""
-        from scipy.stats import hypergeom  # slow to import
-
-        metric, counts, squares = METRICS[name], self.counts, self.squares
-        own = metric.of(counts)
-        rest = metric.of(counts.map(lambda cell: cell.sum() - cell))
-        found = evidence(metric, counts, squares)
-        errors, rows = np.rint(found.hits), np.rint(found.hits) + np.rint(found.failures)
-        p_values = np.where(np.isnan(own + rest), np.nan, 1.0)
-        # Fisher's exact test. It is slow, so it is spared the segments that are nowhere near.
-        expected = rows * ratio(errors.sum(), rows.sum())
-        spread = np.sqrt(
-            expected * (1 - ratio(errors.sum(), rows.sum())) * (1 - ratio(rows, rows.sum()))
-        )
-        high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + 1.5 * spread)
-        p_values[high] = hypergeom.sf(errors[high] - 1, rows.sum(), errors.sum(), rows[high])
-        return own, rest, p_values
-
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list["Finding"]:
+        from cutline.analysis.scanning import scan  # which is built on this module
+
         return scan([self])
 
 
@@ -174,57 +143,3 @@ def cell_codes(positive: Flags, flagged: Flags) -> Array:
     """Each row's place in CELLS."""
     assert CELLS == ("tp", "fp", "fn", "tn")
     return (~positive).view(np.uint8) + 2 * (~flagged).view(np.uint8)
-
-
-def scan(all_segments: Sequence[Segments]) -> list[Finding]:
-    """The segments with more misses or false alarms than the rest, at a 5% risk in all."""
-    return _corrected(
-        [(each.grouping, name, *each.excess(name)) for each in all_segments for name in WATCHED]
-    )
-
-
-def worse_somewhere(
-    leader: Outcome, other: Outcome, groupings: Sequence[Grouping]
-) -> list[Finding]:
-    """The segments in which the better model makes more mistakes of one kind than the other."""
-    tally, tests = leader.costs.tally, []
-    # Only rows on which the two disagree count, so this is McNemar's test within a segment.
-    rows = np.flatnonzero(leader.flags != other.flags)
-    cells = cell_codes(tally.positive[rows], leader.flags[rows])
-    weights = np.ones(len(rows)) if tally.weights is None else tally.weights[rows]
-    for grouping in groupings:
-        sums, squares = (
-            Counts(*pair_counts(grouping.codes[rows], cells, (len(grouping.names), 4), each).T)
-            for each in (weights, weights**2 if tally.sampling_weights else weights)
-        )
-        own = Segments(leader, grouping).counts
-        for name, wrong, right, scale in zip(
-            WATCHED, ("fn", "fp"), ("tp", "tn"), tally.class_scale, strict=True
-        ):
-            value = METRICS[name].of(own)
-            reference = value + ratio((sums[right] - sums[wrong]) * scale, own.sum((wrong, right)))
-            weight = ratio(squares.sum((wrong, right)), sums.sum((wrong, right)))
-            p_values = sign_test(sums[wrong] / weight, sums[right] / weight)
-            p_values = np.where(value > _SMALLEST_EXCESS * reference, p_values, 1.0)
-            tests.append(
-                (grouping, name, value, reference, np.where(np.isnan(value), np.nan, p_values))
-            )
-    return _corrected(tests)
-
-
-def _corrected(tests: Sequence[tuple[Grouping, str, Any, Any, Array]]) -> list[Finding]:
-    """Bonferroni, over every segment and rate that could be tested."""
-    looked_at = sum(np.count_nonzero(~np.isnan(p_values)) for *_, p_values in tests)
-    findings = [
-        Finding(
-            grouping.by,
-            grouping.names[at],
-            name,
-            float(value[at]),
-            float(reference[at]),
-            float(p_values[at] * looked_at),
-        )
-        for grouping, name, value, reference, p_values in tests
-        for at in np.flatnonzero(p_values * looked_at <= RISK)
-    ]
-    return sorted(findings, key=lambda finding: finding.p)

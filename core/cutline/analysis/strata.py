@@ -12,51 +12,13 @@ from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.encoding import pair_counts
 from cutline.analysis.intervals import RESAMPLES, SEED
+from cutline.analysis.ladder import Ladder, cells_of
 from cutline.analysis.sums import group_sums
 from cutline.analysis.tally import Amounts
 
 _BUCKET_RATIO = 1.3
 _BUCKETS = 40
 _DRAWS_AT_ONCE = 2_000_000
-
-
-@dataclass(frozen=True)
-class Ladder:
-    """Running totals over bands of rows, along the last axis. Any axis before it is resamples.
-
-    `alarms` and `spared` are what flagging costs in false alarms, and saves in misses.
-    """
-
-    tp: Array
-    fp: Array
-    alarms: Array
-    spared: Array
-    unavoidable: Array
-
-    def counts(self, places: Any = slice(None)) -> Counts:
-        return _cells(self.tp, self.fp, places)
-
-    @property
-    def misses(self) -> Array:
-        misses: Array = self.spared[..., -1:] - self.spared
-        return misses
-
-    @property
-    def costs(self) -> Array:
-        costs: Array = self.unavoidable[..., -1:] + self.alarms + self.misses
-        return costs
-
-    def cost_of_pair(self, act: int, review: int, price: float) -> Any:
-        flagged = self.tp + self.fp
-        reviews = price * (flagged[..., review] - flagged[..., act])
-        return (
-            self.unavoidable[..., -1] + self.alarms[..., act] + self.misses[..., review] + reviews
-        )
-
-
-def _cells(tp: Array, fp: Array, places: Any) -> Counts:
-    cells = Counts(tp, fp, tp[..., -1:] - tp, fp[..., -1:] - fp)
-    return cells.map(lambda cell: cell[..., places])
 
 
 @dataclass(frozen=True)
@@ -88,7 +50,7 @@ class Strata:
 
     def squares(self, rows: Array, places: Any) -> Counts:
         tp, fp = (self._running(rows, self.weight**2, s) for s in (self.positive, ~self.positive))
-        return _cells(tp, fp, places)
+        return cells_of(tp, fp, places)
 
     def _running(self, rows: Array, per_row: Array, among: Flags) -> Array:
         totals = np.zeros((*rows.shape[:-1], among.sum() + 1))

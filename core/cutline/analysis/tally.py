@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cutline.analysis import areas
 from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
@@ -134,25 +135,12 @@ class Tally:
     @cached_property
     def roc_auc(self) -> float:
         """The chance that a positive outranks a negative, a tie counting half."""
-        if not (self.positives and self.negatives):
-            return math.nan
-        tp, fp = self.totals
-        area = sum(
-            np.einsum("i,i", np.diff(fp[p]), tp[p][1:] + tp[p][:-1]).item() for p in self._pieces()
-        )
-        return min(1.0, float(area / (2 * self.positives * self.negatives)))
+        return areas.roc_auc(*self.totals)
 
     @cached_property
     def average_precision(self) -> float:
         """Precision averaged over the positives, each at the cut that first catches it."""
-        if not self.positives:
-            return math.nan
-        area = 0.0
-        for piece in self._pieces():
-            tp, fp = (totals[piece] for totals in self.totals)
-            where = np.flatnonzero(tp[1:] != tp[:-1]) + 1
-            area += np.sum((tp[where] - tp[where - 1]) * (tp[where] / (tp[where] + fp[where])))
-        return float(area / self.positives)
+        return areas.average_precision(*self.totals)
 
     @property
     def area_bounds(self) -> tuple[float, float]:
@@ -161,10 +149,6 @@ class Tally:
 
     def _first_passed(self, step: int) -> Any:
         return self.thresholds[step]
-
-    def _pieces(self) -> list[slice]:
-        """Overlapping runs of steps, short enough to stay in the processor's cache."""
-        return [slice(start, start + 2**15 + 1) for start in range(0, self.last_step, 2**15)]
 
     def counts(self, steps: Any = EVERY_STEP) -> Counts:
         return cells_at(self.totals, steps)

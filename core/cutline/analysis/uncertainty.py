@@ -8,9 +8,10 @@ from cutline.analysis.arrays import Array, Flags, ratio
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
 from cutline.analysis.intervals import TAIL, Interval, middle
+from cutline.analysis.ladder import Ladder
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import Ladder, strata_between, strata_of_rows
+from cutline.analysis.strata import strata_between, strata_of_rows
 
 Pair = tuple[int, int]
 """The steps of the cut to act on and of the cut to review down to. Equal for a single cut."""

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from cutline.analysis.comparison import Match
-from cutline.analysis.segments import Segments, scan
+from cutline.analysis.scanning import scan
+from cutline.analysis.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.contest import Contest

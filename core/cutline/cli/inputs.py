@@ -9,6 +9,7 @@ from cutline.opening import Opening
 from cutline.reading.files import open_table
 from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
+from cutline.reading.scored import Scored
 from cutline.reading.source import is_too_large, read_file
 from cutline.reading.table import Table
 from cutline.settings import Settings
@@ -19,6 +20,10 @@ Options = TypeVar("Options", Layout, Settings, View)
 
 
 def table_of(options: Namespace) -> Table:
+    if _stays_where_it_lies(options):
+        raise InputError(
+            "This command needs the rows in memory. Give it one file within the limits."
+        )
     how = ("truth_file", "on", "sheet", "truth_sheet", "header_line", "decimal", "separator")
     return open_table(options.file, **{name: getattr(options, name) for name in how})
 
@@ -41,9 +46,13 @@ def only_score(options: Namespace) -> str | None:
     return options.score[0] if options.score else None
 
 
-def study_of(options: Namespace, score: str | None = None) -> Study:
+def scored_of(options: Namespace, layout: Layout) -> Scored:
     table, lake = _table_and_lake(options)
-    scored = Opening(table, layout_of(options, score or only_score(options)), lake=lake).read()
+    return Opening(table, layout, lake=lake).read()
+
+
+def study_of(options: Namespace, score: str | None = None) -> Study:
+    scored = scored_of(options, layout_of(options, score or only_score(options)))
     second = read_alike(_test_table(options), scored.layout)
     study = Study(scored, _over(Settings(), vars(options)), second)
     return _over(View(), vars(options)).checked(study, choosing="maximize" in options)
@@ -70,9 +79,12 @@ def opening_of(options: Namespace) -> Opening:
     )
 
 
+def _stays_where_it_lies(options: Namespace) -> bool:
+    return bool(options.engine == "duckdb" if options.engine else is_too_large(options.file))
+
+
 def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
-    """Many files, or one that is too large for memory, are counted where they lie."""
-    if options.engine == "memory" or not (options.engine or is_too_large(options.file)):
+    if not _stays_where_it_lies(options):
         return table_of(options), None
     if options.truth_file:
         raise InputError("Joining a truth file needs the rows in memory. Join the two first.")

@@ -12,7 +12,7 @@ from cutline.reading.kinds import Kind, other_columns
 from cutline.reading.scored import Scored, read_scored
 
 _SAMPLE_ROWS = 2000
-_SAME_RANKING = 0.7
+_SAME_RANKING, _RELATED_CHANCE = 0.7, 0.3  # rank correlations; a chance is suspect sooner
 
 
 def is_model_output(scored: Scored, kind: Kind) -> bool:
@@ -29,7 +29,9 @@ def is_model_output(scored: Scored, kind: Kind) -> bool:
     )
     pairs = pl.DataFrame({"own": own, "score": scored.scores[every]}).drop_nulls()
     agreement = pairs.select(pl.corr("own", "score", method="spearman")).item()
-    return len(pairs) >= 30 and abs(agreement) > _SAME_RANKING
+    return len(pairs) >= 30 and abs(agreement) > (
+        _RELATED_CHANCE if kind.is_probability else _SAME_RANKING
+    )
 
 
 def likely_rivals(scored: Scored) -> list[str]:

@@ -15,10 +15,11 @@ def understood(data: Scored) -> str:
         else f"truth in “{layout.truth or 'y_true'}”"
     )
     way = "lower" if layout.lower else "higher"
+    other = "against the rest" if layout.rest else f"not “{sides.negative}”"
     weighted = f", weighted by “{layout.weight}”" if layout.weight else ""
     return (
         f"{numerals.rows(data.rows)}{weighted}, {truth}; "
-        f"a {way} “{data.score_name}” means “{sides.positive}”, not “{sides.negative}”."
+        f"a {way} “{data.score_name}” means “{sides.positive}”, {other}."
     )
 
 

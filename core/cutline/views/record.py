@@ -6,7 +6,8 @@ from html import escape
 from cutline.analysis.arrays import Array
 from cutline.analysis.confusion import Confusion
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.segments import Segments, scan
+from cutline.analysis.scanning import scan
+from cutline.analysis.segments import Segments
 from cutline.errors import UnmetRequirement, listed
 from cutline.reading.groupings import suitable_groupings
 from cutline.settings import price_text

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from cutline.analysis.intervals import share_interval
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.segments import Finding, Segments
+from cutline.analysis.scanning import Finding
+from cutline.analysis.segments import Segments
 from cutline.views import style
 from cutline.views.style import COLOURS, Figure
 

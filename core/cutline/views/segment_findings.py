@@ -9,7 +9,8 @@ from cutline.analysis.counts import CELLS
 from cutline.analysis.decimals import threshold_text
 from cutline.analysis.intervals import share_interval
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.segments import Finding, Segments
+from cutline.analysis.scanning import Finding
+from cutline.analysis.segments import Segments
 from cutline.errors import listed
 from cutline.reading.groupings import Scanned
 from cutline.views import numerals

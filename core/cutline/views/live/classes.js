@@ -1,10 +1,10 @@
 // The K x K matrix. With scores, a slider lets the model abstain below a confidence.
 
-import { pickOn } from "./curve.js";
-import { box, button, field, make, setText, span, switcher } from "./dom.js";
-import { count, fill, percent, typedNumber } from "./format.js";
+import { Abstain } from "./abstain.js";
+import { box, button, make, setText, span, switcher } from "./dom.js";
+import { count, percent } from "./format.js";
+import { SHARE_CHOICES, layOnGrid } from "./grid.js";
 import { Plot } from "./plot.js";
-import { Slider } from "./slider.js";
 import { Stops } from "./stops.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
@@ -55,25 +55,9 @@ export class View {
         return { element, veil, text, row, column };
       }),
     );
-    this.columnTotals = table.columns.map(() => span());
-    const rowTotals = table.row_totals.map((size) => span("", count(size)));
-    this.plot.layer.classList.add("cl-cells", "cl-many");
-    this.plot.layer.style.setProperty("--columns", `${table.columns.length}`);
-    this.plot.layer.append(
-      ...this.cells.map((cell) => cell.element),
-      box("cl-row-totals", span("cl-total-head", "Total"), ...rowTotals),
-      box("cl-column-totals", ...this.columnTotals),
-      span("cl-grand-total", count(table.total)),
-    );
-    this.plot.draw(table.grid);
-
-    /** @type {[import("./types.js").Shares, string][]} */
-    const choices = [
-      ["counts", "Counts"],
-      ["rows", "Row %"],
-      ["columns", "Column %"],
-    ];
-    this.switcher = switcher("Show", choices, (shares) => {
+    this.columnTotals = layOnGrid(this.plot, table.grid, this.cells, table.row_totals, table.total);
+    this.plot.layer.classList.add("cl-many");
+    this.switcher = switcher("Show", SHARE_CHOICES, (shares) => {
       this.shares = shares;
       this.show();
     });
@@ -137,66 +121,5 @@ export class View {
     this.plot.destroy();
     this.abstain?.destroy();
     this.element.remove();
-  }
-}
-
-class Abstain {
-  /** @param {View} view @param {Figure} curve */
-  constructor(view, curve) {
-    const { host, stops, table } = view;
-    this.table = table;
-    /** @param {Stop} stop */
-    const move = (stop) => {
-      host.touch?.();
-      view.cut = stop;
-      view.show();
-    };
-    const release = () => host.send?.({ threshold: view.cut.threshold });
-    const attributes = {
-      "data-testid": "threshold",
-      "aria-label": "Type a confidence",
-      placeholder: "none",
-    };
-    this.field = field(attributes, (threshold) =>
-      host.send ? host.send({ threshold }) : move(stops.closestTo(typedNumber(threshold))),
-    );
-    const actions = {
-      move: (/** @type {number} */ _, /** @type {Stop} */ stop) => move(stop),
-      release,
-    };
-    this.slider = new Slider(host.Plotly, stops, ["Threshold"], ["right", "wrong"], actions);
-    this.slider.draw("score", table.layers ?? []);
-    this.plot = new Plot(host.Plotly);
-    this.dot = box("cl-dot");
-    this.plot.layer.append(this.dot);
-    this.plot.draw(curve);
-    pickOn(this.plot, stops, (stop) => [stop.coverage], { move, release });
-    this.sentence = make("div", "cl-abstains", { "data-testid": "sentence" });
-    this.error = make("span", "cl-error", { role: "alert" });
-    this.element = make(
-      "section",
-      "cl-panel",
-      {},
-      make("header", "", {}, make("h3", "", {}, "Let the model say “unsure”")),
-      box("cl-rule", "Answer when confidence ≥", this.field.input, this.error),
-      this.sentence,
-      this.slider.element,
-      this.plot.element,
-    );
-  }
-
-  /** @param {Stop} cut */
-  show(cut) {
-    const shares = { accuracy: percent(cut.accuracy), coverage: percent(cut.coverage) };
-    const sentence = fill(this.table.template, { ...cut, ...shares, total: this.table.total });
-    this.field.show(cut.threshold);
-    setText(this.sentence, sentence);
-    this.slider.show([cut], sentence);
-    this.plot.put(this.dot, cut.coverage, cut.accuracy);
-  }
-
-  destroy() {
-    this.slider.destroy();
-    this.plot.destroy();
   }
 }

@@ -43,6 +43,39 @@ function reviewCell(state, flagged) {
   return { size, rows, columns: null, cost, was: undefined };
 }
 
+/** @type {[Shares, string][]} */
+export const SHARE_CHOICES = [
+  ["counts", "Counts"],
+  ["rows", "Row %"],
+  ["columns", "Column %"],
+];
+
+/**
+ * Draws a grid, lays its cells and totals on it, and gives the column totals, which change.
+ * @param {Plot} plot
+ * @param {import("./types.js").Figure} figure
+ * @param {{element: HTMLElement}[]} cells
+ * @param {number[]} rowTotals
+ * @param {number} total
+ */
+export function layOnGrid(plot, figure, cells, rowTotals, total) {
+  const columnTotals = Array.from({ length: cells.length / rowTotals.length }, () => span());
+  plot.layer.classList.add("cl-cells");
+  plot.layer.style.setProperty("--columns", `${columnTotals.length}`);
+  plot.layer.append(
+    ...cells.map((cell) => cell.element),
+    box(
+      "cl-row-totals",
+      span("cl-total-head", "Total"),
+      ...rowTotals.map((size) => span("", count(size))),
+    ),
+    box("cl-column-totals", ...columnTotals),
+    span("cl-grand-total", count(total)),
+  );
+  plot.draw(figure);
+  return columnTotals;
+}
+
 export class Grid {
   /**
    * @param {import("./types.js").Host} host
@@ -57,25 +90,10 @@ export class Grid {
       : ["tp", "fn", "fp", "tn"];
     this.width = this.names.length / 2;
     this.cells = this.names.map((name) => this.makeCell(name, actions.open));
-    this.rowTotals = [span(), span()];
-    this.columnTotals = this.names.slice(this.width).map(() => span());
     this.plot = new Plot(host.Plotly);
-    this.plot.layer.classList.add("cl-cells");
-    this.plot.layer.style.setProperty("--columns", `${this.width}`);
-    this.plot.layer.append(
-      ...this.cells.map((cell) => cell.element),
-      box("cl-row-totals", span("cl-total-head", "Total"), ...this.rowTotals),
-      box("cl-column-totals", ...this.columnTotals),
-      span("cl-grand-total", count(table.total)),
-    );
-    this.plot.draw(table.grid);
-    /** @type {[Shares, string][]} */
-    const choices = [
-      ["counts", "Counts"],
-      ["rows", "Row %"],
-      ["columns", "Column %"],
-    ];
-    this.shares = switcher("Show", withReview ? choices.slice(0, 2) : choices, actions.shares);
+    const sizes = [table.values.positives, table.values.negatives];
+    this.columnTotals = layOnGrid(this.plot, table.grid, this.cells, sizes, table.total);
+    this.shares = switcher("Show", SHARE_CHOICES.slice(0, withReview ? 2 : 3), actions.shares);
     this.caption = box("cl-caption");
     const head = make(
       "header",
@@ -133,8 +151,6 @@ export class Grid {
         cost < 0 ? `gains ${money(-cost)}` : cost ? `costs ${money(cost)}` : "no cost",
       );
     });
-    const { positives, negatives } = this.table.values;
-    [positives, negatives].forEach((size, at) => setText(this.rowTotals[at], count(size)));
     this.columnTotals.forEach((total, at) =>
       setText(total, count(figures[at].size + figures[at + this.width].size)),
     );
