@@ -38,7 +38,7 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
-def process_cost(program: str, *arguments: object, repeats: int = 3) -> tuple[float, float]:
+def process_cost(program: str, *arguments: object, repeats: int = 5) -> tuple[float, float]:
     """The seconds, and the peak megabytes, of a new Python process that runs `program`."""
     ending = "\nprint([l for l in open('/proc/self/status') if 'VmHWM' in l][0].split()[1])"
     command, peaks = [sys.executable, "-c", program + ending, *map(str, arguments)], []

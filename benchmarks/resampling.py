@@ -4,6 +4,7 @@ import rapidstats
 
 from benchmarks.measuring import ratio, scored_rows, seconds
 from cutline import Sweep
+from cutline.analysis.intervals import middle
 from cutline.analysis.stops import stop_steps
 from cutline.analysis.strata import strata_between
 from cutline.views.scales import round_numbers
@@ -15,9 +16,12 @@ def run() -> None:
     truth, scores = scored_rows(100_000, 0.1)
     sweep = Sweep(truth, scores)
     steps = stop_steps(sweep.costs(), round_numbers(0, 1, 1000))
-    own = seconds(
-        lambda: strata_between(Sweep(truth, scores).costs(), steps).resampled(1000).counts()
-    )
+
+    def intervals_at_every_stop() -> object:
+        ladder = strata_between(Sweep(truth, scores).costs(), steps).resampled(1000)
+        return middle(ladder.tp), middle(ladder.fp)
+
+    own = seconds(intervals_at_every_stop)  # seconds for 1,000 is milliseconds for one
 
     # Its fastest way: Poisson resampling, two metrics, and only the same stops.
     peer = rapidstats.Bootstrap(_PEER_RESAMPLES, sampling_method="poisson", seed=0)

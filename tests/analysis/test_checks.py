@@ -110,3 +110,23 @@ def test_true_chances_seldom_fail_the_check():
 def test_net_benefit_by_hand():
     found = Calibration(Sweep([1, 1, 0, 0, 0], [0.9, 0.1, 0.5, 0.25, 0.2]))
     assert found.net_benefit(0.25) == pytest.approx(1 / 5 - 2 / 5 * (0.25 / 0.75))
+
+
+@pytest.mark.parametrize("threshold", [None, 0.5, -99])
+def test_a_segments_own_cut_is_its_cheapest(threshold):
+    rng = np.random.default_rng(4)
+    truth, groups = rng.random(600) < 0.4, rng.integers(0, 3, 600)
+    scores = rng.normal(2.0 * truth + groups).round()
+    thresholds, _ = cutline.segments(truth, scores, groups, threshold, fn_cost=3).own_cuts
+    for group, own in enumerate(thresholds):
+        sweep = Sweep(truth[groups == group], scores[groups == group])
+        found, best = sweep.at(own), sweep.best(fn_cost=3)
+        assert found.fp + 3 * found.fn == best.fp + 3 * best.fn
+
+
+def test_the_scan_is_fishers_test_with_bonferronis_correction():
+    sizes, misses = [40, 400, 400], [16, 40, 44]
+    scores = np.concatenate([np.arange(n) >= k for n, k in zip(sizes, misses, strict=True)])
+    (found,) = cutline.segments([1] * 840, scores, np.repeat([0, 1, 2], sizes), 0.5).findings
+    exact = stats.fisher_exact([[16, 24], [84, 716]], alternative="greater").pvalue
+    assert (found.segment, found.p) == ("0", pytest.approx(3 * exact))

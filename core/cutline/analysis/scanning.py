@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -100,6 +101,7 @@ def _excess(segments: Segments, name: str) -> tuple[Array, Array, Array]:
     spread = np.sqrt(
         expected * (1 - ratio(errors.sum(), rows.sum())) * (1 - ratio(rows, rows.sum()))
     )
-    high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + 1.5 * spread)
+    near = NormalDist().inv_cdf(1 - RISK / (int(np.count_nonzero(~np.isnan(own))) or 1)) - 1
+    high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + near * spread)
     p_values[high] = hypergeom.sf(errors[high] - 1, rows.sum(), errors.sum(), rows[high])
     return own, rest, p_values

@@ -73,14 +73,14 @@ class Segments:
     def own_cuts(self) -> tuple[list[float | None], Array]:
         """Each segment's own cheapest threshold, and what it saves on held-out rows."""
         tally, segments, shared = self._tally, len(self.names), self.outcome.cut
-        steps = np.union1d(spread_steps(tally, _OWN_CUTS), [shared.step])
-        bands = len(steps) - 1
-        band_of_row = np.multiply(self.grouping.codes, bands, dtype=np.int32) + tally.bands_of_rows(
-            steps
-        )
+        spread = spread_steps(tally, _OWN_CUTS)
+        here = int(np.searchsorted(spread, shared.step))
+        steps, bands = np.insert(spread, here, shared.step), len(spread)
+        band_of_row = np.multiply(self.grouping.codes, bands, dtype=np.int32)
+        band_of_row += tally.bands_of_rows(spread)
+        band_of_row += ~self.outcome.flags  # the shared cut is one more step, above these rows
         strata = strata_of_rows(self.outcome.costs, band_of_row, segments * bands)
         if_flagged = np.where(strata.positive, -strata.regret, strata.regret)
-        here = int(np.searchsorted(steps, shared.step))
 
         def extra_cost(rows: Array) -> Array:
             """Of each cut in each segment, beyond that of the shared cut."""

@@ -22,17 +22,22 @@ def sort_with_labels(scores: Array, positive: Flags, lower: bool) -> tuple[Array
         keys[part] |= positive[part]
 
     in_halves(pack, rows)
-    ranked, labels = np.empty_like(scores), np.empty(rows, bool)
-    rising = slice(None, None, 1 if lower else -1)
-    rising_scores, rising_labels = ranked[rising], labels[rising]
     below_zero = scores < 0
-    split = np.count_nonzero(below_zero)
-    if split:
-        pick = keys.compress
-        below, keys = both(lambda: pick(below_zero), lambda: pick(~below_zero), rows)
-        _unpack(_sort(below), rising_scores[:split][::-1], rising_labels[:split][::-1])
-        np.negative(rising_scores[:split], out=rising_scores[:split])
-    _unpack(_sort(keys), rising_scores[split:], rising_labels[split:])
+    split = int(np.count_nonzero(below_zero))
+    # Scores that come first run from large sizes to small, and those of the other sign back up.
+    first = below_zero if lower else ~below_zero
+    falling = split if lower else rows - split
+    if 0 < falling < rows:
+        pick, keys = keys.compress, np.empty_like(keys)
+        both(
+            lambda: pick(first, out=keys[:falling]), lambda: pick(~first, out=keys[falling:]), rows
+        )
+    labels = np.empty(rows, bool)
+    _sort_and_unpack(keys[:falling], labels[:falling], falling=True)
+    _sort_and_unpack(keys[falling:], labels[falling:], falling=False)
+    ranked = keys.view(scores.dtype)
+    negative = ranked[:falling] if lower else ranked[falling:]
+    np.negative(negative, out=negative)
     return ranked, labels
 
 
@@ -78,9 +83,18 @@ def _sort(keys: Array) -> Array:
     return keys
 
 
-def _unpack(keys: Array, magnitudes: Array, labels: Flags) -> None:
-    def unpack(part: slice) -> None:
-        np.bitwise_and(keys[part], 1, out=labels.view(np.uint8)[part], casting="unsafe")
-        np.right_shift(keys[part], 1, out=magnitudes.view(keys.dtype)[part])
+def _sort_and_unpack(keys: Array, labels: Flags, falling: bool) -> None:
+    """In place: the keys become the bits of the scores' sizes again."""
 
+    def invert(part: slice) -> None:
+        if falling:
+            np.invert(keys[part], out=keys[part])
+
+    def unpack(part: slice) -> None:
+        invert(part)
+        np.bitwise_and(keys[part], 1, out=labels.view(np.uint8)[part], casting="unsafe")
+        keys[part] >>= 1
+
+    in_halves(invert, len(keys))
+    _sort(keys)
     in_halves(unpack, len(keys))

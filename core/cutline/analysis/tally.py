@@ -19,6 +19,7 @@ from cutline.analysis.sorting import ranking, sort_with_labels
 from cutline.analysis.sums import group_sums, running
 from cutline.analysis.threads import both, gathered, in_halves
 from cutline.errors import InputError
+from cutline.latest import Latest
 
 WeightKind = Literal["sampling", "repeats"]
 Totals = tuple[Array, Array]
@@ -70,6 +71,7 @@ class Tally:
         self.class_scale = (1.0, 1.0)
         sampled = weights is not None and weight_kind == "sampling"
         self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
+        self._latest = Latest()
         self.hulls: dict[tuple[Amounts | None, Amounts | None], Array] = {}
         self._sums: WeakKeyDictionary[Amounts, Totals] = WeakKeyDictionary()
         if weights is None:
@@ -236,6 +238,9 @@ class Tally:
 
     def bands_of_rows(self, steps: Array) -> Array:
         """For each row, which two of the rising `steps` it lies between. They span all rows."""
+        return self._latest("bands", lambda: self._bands_of_rows(steps), steps.tobytes())
+
+    def _bands_of_rows(self, steps: Array) -> Array:
         sizes = np.diff(self.rows_flagged(steps))
         ranked = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), sizes)
         bands, order = np.empty_like(ranked), self.order
