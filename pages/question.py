@@ -1,5 +1,6 @@
 """The left side of the Choose page: the prices, the goal and the requirements."""
 
+import re
 from functools import partial
 
 import streamlit as st
@@ -125,7 +126,7 @@ def _requirements(space: Workspace) -> None:
         metric, sign, typed = (st.session_state[f"new {p}"] for p in ("metric", "sign", "bound"))
         is_percent = METRICS[metric].shown_as == "percent" and not typed.strip().endswith("%")
         # A share is typed as 90, 90% or 0.9.
-        suffix = "%" if is_percent and not typed.strip().startswith(("0.", ".")) else ""
+        suffix = "%" if is_percent and not re.fullmatch(r"0?\.\d+|1(\.0*)?", typed.strip()) else ""
         keep([*requirements, Requirement.parse(f"{metric}{sign}{typed}{suffix}")])
 
     form = st.form("requirement", border=False)

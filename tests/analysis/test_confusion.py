@@ -153,3 +153,10 @@ def test_a_table_that_is_not_square_is_refused(text):
 )
 def test_the_real_class_sizes_show_what_is_wrong_with_a_slide(counts, words):
     assert words in class_findings.size_check(Confusion(counts, ["mug", "glass"]), [10, 10])
+
+
+def test_true_and_false_answer_a_truth_of_ones_and_zeros(file, answer):
+    found = cutline.matrix([1, 0, 1], np.array([0.9, 0.6, 0.1]) >= 0.5)
+    assert (found.classes, found.counts.tolist()) == (("0", "1"), [[0, 1], [1, 1]])
+    path = file("y_true,y_pred\n1,True\n0,True\n1,False\n")
+    assert answer("matrix", path)["counts"] == found.counts.tolist()

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -178,3 +179,9 @@ def test_one_class_leaves_the_areas_undefined():
 def test_bad_input_names_its_cause(arguments, words):
     with pytest.raises(InputError, match=words):
         Sweep(*arguments)
+
+
+def test_a_sweep_can_be_sent_to_another_process():
+    sweep = Sweep([1, 0, 1], [0.9, 0.6, 0.1], sample_weight=[1, 2, 3])
+    best = sweep.advise(fn_cost=[4, 0, 1]).cost
+    assert pickle.loads(pickle.dumps(sweep)).advise(fn_cost=[4, 0, 1]).cost == best

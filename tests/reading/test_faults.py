@@ -17,6 +17,22 @@ def test_missing_values_are_left_out_counted_and_viewable(file):
     assert shown["Why"].to_list() == ["no score"] * 5 + ["no truth"]
 
 
+def test_a_first_row_with_a_gap_is_no_header(file):
+    scored = cutline.read(file("what,s\nyes,NA\nno,0.2\nno,0.3\nno,0.1\n"), truth="what")
+    assert (scored.rows, scored.rows_left_out) == (3, 1)
+
+
+@pytest.mark.parametrize("odd", ["0.5x", "0.5 0.6", "0x1p-1", "1_0", "0.5.1"])
+def test_a_late_cell_that_only_starts_like_a_number(odd, file):
+    with pytest.raises(InputError, match="line 602"):
+        cutline.read(file("y,score\n" + "1,0.9\n0,0.1\n" * 300 + f"1,{odd}\n"))
+
+
+def test_late_spellings_in_columns_that_began_plainly(file):
+    scored = cutline.read(file("y,score\n" + "1,0.9\n0,0.1\n" * 300 + "1.0,50%\n0,NA\n"))
+    assert (scored.is_positive[-1], scored.scores[-1], scored.rows_left_out) == (True, 0.5, 1)
+
+
 def test_none_can_be_a_class(file):
     assert cutline.read(file("y,score\ncrack,0.9\nNone,0.1\n"), positive="crack").rows == 2
 

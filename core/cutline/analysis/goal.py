@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -87,10 +88,12 @@ class Goal:
     confidence: float | None = None
 
     def __post_init__(self) -> None:
-        if self.confidence is not None and not 0.5 <= self.confidence < 1:
+        if self.confidence is not None and not (
+            isinstance(self.confidence, Real) and 0.5 <= self.confidence < 1
+        ):
             raise InputError(
                 f"The confidence must be at least 0.5 and below 1, like 0.95, "
-                f"not {self.confidence:g}."
+                f"not {self.confidence!r}."
             )
 
     @classmethod

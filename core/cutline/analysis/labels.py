@@ -52,6 +52,19 @@ def conventional_pair(labels: Sequence[str]) -> tuple[str, str] | None:
     )
 
 
+def in_terms_of(said: Sequence[str], truth: Sequence[str]) -> list[str]:
+    """Predicted labels as the truth spells them, where convention pairs the two.
+
+    >>> in_terms_of(["False", "True"], ["0", "1"]), in_terms_of(["a", "1"], ["0", "1"])
+    (['0', '1'], ['a', '1'])
+    """
+    own, wanted = conventional_pair(said), conventional_pair(truth)
+    same_spelling = {label.casefold() for label in said} & {label.casefold() for label in truth}
+    if own is None or wanted is None or same_spelling:
+        return list(said)
+    return [wanted[own.index(label)] for label in said]
+
+
 def positive_rows(truth: Array, pos_label: Any) -> tuple[Flags, str, str]:
     """Flag the positive rows, and name the positive and the negative class."""
     classes = _rows_of_each_class(truth)

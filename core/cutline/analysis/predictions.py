@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from cutline.analysis.arrays import Array, as_numbers, as_weights
 from cutline.analysis.confusion import Confusion, square_table
 from cutline.analysis.encoding import encode, pair_counts
-from cutline.analysis.labels import label_text, natural_order
+from cutline.analysis.labels import in_terms_of, label_text, natural_order
 from cutline.analysis.tally import Tally, WeightKind
 from cutline.analysis.threads import both
 from cutline.errors import InputError, listed, quoted
@@ -121,6 +121,7 @@ def matrix(
         np.array(each, object)[use]
         for each, use in zip((true_labels, said_labels), used, strict=True)
     ]
+    names[1] = np.array(in_terms_of(list(names[1]), list(names[0])), object)
     classes = _classes(labels, [*names[0], *names[1]])
     counts = np.zeros((len(classes),) * 2, found.dtype)
     counts[np.ix_(*(_places(each, classes) for each in names))] = found[np.ix_(*used)]

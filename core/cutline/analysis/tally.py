@@ -85,6 +85,12 @@ class Tally:
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_sums": None}  # weak references cannot be pickled
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _sums=WeakKeyDictionary())
+
     def _find_steps(self, ranked: Array) -> None:
         """`_ends` is the number of rows at each step. Without ties that is the step itself."""
         edge = np.ones(len(ranked) + 1, bool)
@@ -309,6 +315,6 @@ class Tally:
             )
         restated = copy.copy(observed)
         restated.__dict__.pop("average_precision", None)
-        restated._observed, restated.class_scale = observed, scale
+        restated._observed, restated.class_scale, restated._sums = observed, scale, observed._sums
         restated.totals = restated._scaled(observed.totals)
         return restated

@@ -109,7 +109,7 @@ class _Body:
             return True
         over_numbers = any(row[at].is_word for at in self.numeric)
         no_numbers = all(cell.number is None for cell in row)
-        return (over_numbers or no_numbers) and not self.has_label(row)
+        return (over_numbers if self.numeric else no_numbers) and not self.has_label(row)
 
     def is_numbered(self, row: _Row) -> bool:
         """pandas calls unnamed columns 0, 1, 2 and so on."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.analysis.arrays import Array
-from cutline.analysis.labels import natural_order
+from cutline.analysis.labels import in_terms_of, natural_order
 from cutline.analysis.predictions import Predictions
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import limits, names
@@ -56,6 +56,7 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
     columns = Columns(table, layout, score_names)
     truth = columns.classes
     said = read_classes(columns.predicted) if columns.predicted else None
+    said = said and replace(said, names=tuple(in_terms_of(said.names, truth.names)))
     scored, matching = class_scores(columns, [table.column(n, "score") for n in score_names])
     if said is None and not scored:
         raise Doubt(
