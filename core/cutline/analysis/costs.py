@@ -88,8 +88,3 @@ class Costs:
             self.part("fp", steps) + self.part("tn", steps) - self.part("tn", 0),
             self.part("fn", steps) + self.part("tp", steps) - self.part("tp", last),
         )
-
-    @property
-    def unavoidable(self) -> float:
-        """The cost of getting every row right."""
-        return float(self.part("tp", self.tally.last_step) + self.part("tn", 0))
