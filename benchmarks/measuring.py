@@ -5,11 +5,14 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from cutline.cli.output import aligned
 
 Array = NDArray[Any]
 
@@ -63,3 +66,9 @@ def limit(what: str, value: float, most: float, unit: str) -> None:
         f"  {what}: {value:.4g} {unit}  at most {most:g}: {'met' if value <= most else 'MISSED'}",
         flush=True,
     )
+
+
+def table(title: str, columns: dict[str, dict[str, str]]) -> None:
+    names = dict.fromkeys(name for column in columns.values() for name in column)
+    rows = [[name, *(column.get(name, "") for column in columns.values())] for name in names]
+    print(f"  {title}\n{indent(aligned([['', *columns], *rows]), '    ')}", flush=True)

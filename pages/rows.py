@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 import streamlit as st
 
 from cutline import rows as finding
-from cutline.analysis.arrays import Array
 from cutline.errors import listed
 from cutline.rows import RowList
 from cutline.views import downloads, numerals, phrases
@@ -38,7 +38,7 @@ class _Selection:
     caption: str
     key: tuple[object, ...]
     find: Callable[[], RowList]
-    amounts: Array | None = field(default=None, repr=False)
+    find_costliest: Callable[[], RowList] | None = None
 
 
 def show() -> None:
@@ -54,21 +54,14 @@ def show() -> None:
     headline = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.choice(st.selectbox, "Show", "rows", list(kinds), format_func=kinds.get, width=300)
-        orders = [_CONFIDENT] if selection.amounts is None else [_COSTLY, _CONFIDENT]
-        order = st.selectbox("Order", orders, width=200) if len(orders) > 1 else _CONFIDENT
+        finders = {_COSTLY: selection.find_costliest} if selection.find_costliest else {}
+        finders[_CONFIDENT] = selection.find
+        order = st.selectbox("Order", finders, width=200) if len(finders) > 1 else _CONFIDENT
         sought = st.text_input("Search", placeholder="In any column").strip()
         buttons = st.container(horizontal=True, width="content")
 
-    def find() -> RowList:
-        found = selection.find()
-        return (
-            found.by_size_of(selection.amounts)
-            if order == _COSTLY and selection.amounts is not None
-            else found
-        )
-
     with headline, st.spinner("Finding the rows…"):
-        whole = space.made("rows", find, (selection.key, order))
+        whole = space.made("rows", finders[order], (selection.key, order))
         found = (
             space.made("sought", lambda: whole.containing(sought), (whole, sought))
             if sought
@@ -119,9 +112,12 @@ def _selection(space: Workspace, title: str) -> _Selection:
         )
     cell = chosen[1]
     column = study.costs.prices[cell].column if cell in phrases.CELL_NAMES else None
-    amounts = column.values if column else None
     return _Selection(
-        title, caption, (*key, column), lambda: finding.board_cell(data, outcome, cell), amounts
+        title,
+        caption,
+        (*key, column),
+        partial(finding.board_cell, data, outcome, cell),
+        partial(finding.costliest, data, outcome, cell, column) if column else None,
     )
 
 

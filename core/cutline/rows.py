@@ -7,9 +7,13 @@ import numpy as np
 import polars as pl
 
 from cutline.analysis.advice import Outcome
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array
+from cutline.analysis.counts import FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.analysis.cut import Cut
 from cutline.analysis.predictions import Predictions
+from cutline.analysis.sorting import ranking
+from cutline.analysis.threads import gathered
 from cutline.reading.scored import Scored
 from cutline.reading.used_rows import UsedRows
 
@@ -27,12 +31,6 @@ class RowList:
     def table_rows(self, part: slice = slice(None)) -> Array:
         return np.asarray(self.data.table_rows[self.places[part]])
 
-    def by_size_of(self, amounts: Array) -> "RowList":
-        sizes = amounts[self.places]
-        if self.data.weights is not None:
-            sizes = sizes * self.data.weights[self.places]
-        return replace(self, places=self.places[np.argsort(-sizes, kind="stable")])
-
     def containing(self, text: str) -> "RowList":
         """The rows in which some column holds the text, whatever its case."""
         rows, found = self.table_rows(), np.zeros(len(self), bool)
@@ -46,17 +44,43 @@ class RowList:
 
 def board_cell(data: Scored, outcome: Outcome, cell: str) -> RowList:
     """The most confident first: the highest scores if flagged, and the lowest if passed."""
-    sweep, positive = data.sweep, cell in ("tp", "fn", "review-positive")
-
-    def rank_class() -> tuple[Array, Array]:
-        ranks = np.flatnonzero(data.is_positive[sweep.order] == positive)
-        return ranks, sweep.order[ranks]
-
-    ranks, ranked = data.derived(("ranked", positive), rank_class)
-    act, review = np.searchsorted(ranks, sweep.rows_flagged(np.array(outcome.pair)))
+    positive = cell in (*POSITIVE_CELLS, "review-positive")
+    ranked = _ranked_class(data, positive)[1]
+    act, review = _class_rows_flagged(data, outcome, positive)
     if cell in ("fn", "tn"):
         return RowList(data, ranked[review:][::-1])
     return RowList(data, ranked[:act] if cell in ("tp", "fp") else ranked[act:review])
+
+
+def costliest(data: Scored, outcome: Outcome, cell: str, amounts: Amounts) -> RowList:
+    """The rows of `board_cell`, by what they cost. Their class is sorted once for all cuts."""
+    positive = cell in POSITIVE_CELLS
+
+    def rank_by_cost() -> tuple[Array, Array]:
+        rows, weights = _ranked_class(data, positive)[1], data.weights
+        sizes = amounts.values[rows] * (1 if weights is None else weights[rows])
+        places = ranking(sizes, lower=False)
+        return places, rows[places]
+
+    places, rows = amounts.derived(("costliest", positive), rank_by_cost)
+    act, review = _class_rows_flagged(data, outcome, positive)
+    return RowList(data, rows[places < act if cell in FLAGGED_CELLS else places >= review])
+
+
+def _ranked_class(data: Scored, positive: bool) -> tuple[Array, Array]:
+    """The rows of one class, strictest first, after their ranks among all rows."""
+
+    def rank() -> tuple[Array, Array]:
+        order = data.sweep.order
+        ranks = np.flatnonzero(gathered(data.is_positive, order) == positive)
+        return ranks, order[ranks]
+
+    return data.derived(("ranked", positive), rank)
+
+
+def _class_rows_flagged(data: Scored, outcome: Outcome, positive: bool) -> Array:
+    ranks = _ranked_class(data, positive)[0]
+    return np.asarray(np.searchsorted(ranks, data.sweep.rows_flagged(np.array(outcome.pair))))
 
 
 def flipped(data: Scored, old: Cut, new: Cut) -> RowList:

@@ -9,6 +9,7 @@ from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
+from cutline.analysis.strata import switched
 from cutline.analysis.uncertainty import CurveBands, curve_bands, switch_intervals
 from cutline.errors import CutlineError, InputError, quoted
 from cutline.reading.parts import DEVELOPMENT, split
@@ -131,6 +132,6 @@ class Study:
             then = other.advice.outcome
         except CutlineError:
             return None
-        interval, _ = switch_intervals(self.costs, now.flags, then.flags)
+        interval, _ = switch_intervals(self.costs, switched(self.costs, now.flags, then.flags))
         saving = Estimate.around(now.cost - then.cost, interval)
         return LossRanking(other.data.score_name, then, saving)

@@ -130,3 +130,26 @@ def test_the_scan_is_fishers_test_with_bonferronis_correction():
     (found,) = cutline.segments([1] * 840, scores, np.repeat([0, 1, 2], sizes), 0.5).findings
     exact = stats.fisher_exact([[16, 24], [84, 716]], alternative="greater").pvalue
     assert (found.segment, found.p) == ("0", pytest.approx(3 * exact))
+
+
+@pytest.mark.parametrize("size", [1e-4, 1, 1e4])
+def test_the_size_of_the_weights_or_of_the_volume_does_not_hide_false_chances(size):
+    rng = np.random.default_rng(5)
+    chances = rng.random(400)
+    truth, weights = rng.random(400) < chances**2, rng.uniform(1, 2, 400)
+    weighted = Sweep(truth, chances, sample_weight=size * weights)
+    for sweep in (weighted, Sweep(truth, chances).restated(volume=400 * size)):
+        assert Calibration(sweep).misfit.promised > Calibration(sweep).misfit.found
+
+
+def test_calibration_of_many_restated_scores_agrees_with_sums_over_the_rows():
+    rng = np.random.default_rng(6)
+    chances = rng.random(300_000)
+    truth = rng.random(300_000) < chances
+    found = Calibration(Sweep(truth, chances).restated(prevalence=0.1))
+    weights = np.where(truth, 0.1 / truth.mean(), 0.9 / (1 - truth.mean()))
+    score = brier_score_loss(truth, chances, sample_weight=weights)
+    assert found.brier.score == pytest.approx(score)
+    inside = (chances >= found.misfit.low) & (chances <= found.misfit.high)
+    assert found.misfit.promised == pytest.approx(weights[inside] @ chances[inside])
+    assert found.misfit.found == pytest.approx(weights[inside] @ truth[inside])

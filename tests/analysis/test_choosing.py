@@ -1,5 +1,6 @@
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline import METRICS, Cut, InputError, Sweep, UnmetRequirement
-from cutline.analysis.choosing import best_cut
+from cutline.analysis import blocks
 from cutline.analysis.hull import hull_corners
 from tests.slow_answers import cells, count, every_threshold, exact_cost, scored_rows
 
@@ -109,11 +110,45 @@ def test_the_hull_holds_the_cheapest_cut_for_any_prices(rows, fp, fn, seed):
         assert sweep.best(fp, fn * amounts).step in corners
 
 
-@given(scored_rows(), PRICES, PRICES, PRICES, PRICES, st.sampled_from([None, 0, -2]))
-def test_a_known_hull_changes_no_choice(rows, tp, fp, fn, tn, lowest_amount):
-    if lowest_amount is not None:
-        fn = np.random.default_rng(0).integers(lowest_amount, 5, len(rows[0]))
-    costs = Sweep(*rows).costs(fp, fn, tp, tn)
-    expected = best_cut(costs)
-    assert costs.corners[0] == 0
-    assert best_cut(replace(costs)) == expected
+def in_few_blocks(find, most):
+    """What `find` gives, or why it gives nothing, when the cuts are searched block by block."""
+    with patch.object(blocks, "MOST_BLOCKS", most):
+        try:
+            return find()
+        except UnmetRequirement as unmet:
+            return str(unmet)
+
+
+def awkward_sweep(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.random(300) < rng.choice([0.03, 0.4])
+    scores = rng.normal(rng.choice([-1, 0, 2, 9]) * truth).round(rng.choice([1, 9]))
+    weights = rng.lognormal(size=300) if seed % 3 == 0 else None
+    miss = [7, 0.3, -2, rng.integers(0, 9, 300), rng.integers(-2, 9, 300)][rng.integers(5)]
+    prices = {"fn_cost": miss, "tp_cost": rng.choice([0, 0, 1]), "tn_cost": rng.choice([0, -0.1])}
+    return Sweep(truth, scores, sample_weight=weights), prices, rng
+
+
+@pytest.mark.parametrize("name", [None, *METRICS])
+def test_searching_by_blocks_finds_what_trying_every_cut_finds(name):
+    for seed in range(40):
+        sweep, prices, rng = awkward_sweep(seed)
+        somewhere = sweep.cut(rng.integers(sweep.last_step))
+        rules = [
+            f"{each}{rng.choice(['>=', '<', '<='])}{np.nan_to_num(somewhere.metric(each)):.2f}"
+            for each in rng.choice(list(METRICS), rng.integers(3))
+        ]
+        goal = {str(rng.choice(["maximize", "minimize"])): name, "require": rules}
+        find = partial(
+            sweep.best, **prices, **goal, prevalence=0.2 if seed % 4 and sweep.positives else None
+        )
+        assert in_few_blocks(find, 17) == in_few_blocks(find, 1000), (seed, goal)
+
+
+@pytest.mark.parametrize("capacity", [0, 5, 60, np.inf])
+def test_searching_by_blocks_finds_the_best_review_band(capacity):
+    for seed in range(100):
+        sweep, prices, rng = awkward_sweep(seed)
+        review = {"review_cost": rng.choice([0, 0.1, 0.4, 5]), "review_capacity": capacity}
+        find = partial(sweep.advise, **prices, **review)
+        assert in_few_blocks(find, 17).outcome.pair == in_few_blocks(find, 1000).outcome.pair, seed

@@ -50,3 +50,16 @@ def test_downloads_keep_text_as_text_and_numbers_as_numbers(file):
         (0, 0.25, "{=A1}", "008", -3),
     ]
     assert "f" not in {cell.data_type for row in sheet for cell in row}
+
+
+@pytest.mark.parametrize("cell", ["tp", "fp", "fn", "tn"])
+def test_the_costliest_rows_of_a_cell_come_first(cell, file):
+    rng = np.random.default_rng(1)
+    columns = np.array([rng.integers(0, 2, 200), *rng.random((3, 200))])
+    lines = "".join(",".join(map(str, row)) + "\n" for row in columns.T)
+    data = cutline.read(file("y,score,sample_weight,amount\n" + lines))
+    for threshold in (0.3, 0.7):
+        outcome = Outcome(data.sweep.costs(), data.sweep.at(threshold))
+        found = rows.costliest(data, outcome, cell, data.amounts("amount")).table_rows()
+        in_cell = rows.board_cell(data, outcome, cell).table_rows()
+        assert found.tolist() == sorted(in_cell, key=lambda row: -columns[2, row] * columns[3, row])

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cutline.analysis.allowing import allowed_steps
 from cutline.analysis.arrays import Flags
-from cutline.analysis.choosing import CHEAPEST, allowed_steps, best_cut
+from cutline.analysis.choosing import CHEAPEST, best_cut
 from cutline.analysis.costs import Costs
 from cutline.analysis.cut import Cut
 from cutline.analysis.goal import Goal, Requirement
@@ -101,8 +102,7 @@ class Advice:
                 "A review band is chosen by cost and review capacity alone. "
                 "Drop either the band, or the other goal and its requirements."
             )
-        flagged = costs.tally.totals[0] + costs.tally.totals[1]
-        act, down_to = map(costs.tally.cut, review.best_pair(*costs.regrets(), flagged))
+        act, down_to = map(costs.tally.cut, review.best_steps(costs))
         self.outcome = Outcome(costs, act, down_to, review.price)
 
     @property

@@ -17,13 +17,14 @@ def roc_auc(tp: Array, fp: Array) -> float:
     return min(1.0, float(area / (2 * tp[-1].item() * fp[-1].item())))
 
 
-def average_precision(tp: Array, fp: Array) -> float:
+def average_precision(tp: Array, fp: Array, alarm_weight: float) -> float:
     if not tp[-1]:
         return math.nan
     area = 0.0
     for caught, alarms in _pieces(tp, fp):
         at = np.flatnonzero(caught[1:] != caught[:-1]) + 1
-        area += np.sum((caught[at] - caught[at - 1]) * (caught[at] / (caught[at] + alarms[at])))
+        precision = caught[at] / (caught[at] + alarm_weight * alarms[at])
+        area += np.sum((caught[at] - caught[at - 1]) * precision)
     return float(area / tp[-1])
 
 

@@ -69,3 +69,13 @@ def ratio(numerator: Any, denominator: Any) -> Any:
     """A quotient that is NaN, never 0 or infinite, where the denominator is empty."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))[()]
+
+
+def stretches(starts: Array, lengths: Array) -> Array:
+    """
+    >>> stretches(np.array([3, 10]), np.array([2, 3])).tolist()
+    [3, 4, 10, 11, 12]
+    """
+    places: Array = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    places += np.arange(len(places))
+    return places

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.blocks import block_edges
 from cutline.analysis.costs import Costs
-from cutline.analysis.hull import hull_corners
-from cutline.analysis.intervals import middle
+from cutline.analysis.intervals import middle, typical_weight
+from cutline.analysis.pooling import pooled_between
 from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import strata_between
 from cutline.analysis.tally import Tally
+from cutline.analysis.threads import PIECE, both, pieces
 from cutline.analysis.uncertainty import Band
 from cutline.errors import InputError
 
@@ -55,27 +56,32 @@ class Calibration:
                 "The scores are not chances: those lie between 0 and 1, high for positive."
             )
         self.tally = tally
-        self._chances = tally.thresholds.astype(np.float64)
-        self._positives, self._negatives = (np.diff(totals) for totals in tally.totals)
 
-    @cached_property
+    @property
     def blocks(self) -> Array:
         """The steps at which the isotonic fit steps down."""
-        tp, fp = self.tally.totals
-        return hull_corners(fp, tp)
+        return self.tally.corners
 
     @cached_property
     def fitted(self) -> Array:
         """The real share of positives in each block."""
-        tp, fp = (np.diff(totals[self.blocks]) for totals in self.tally.totals)
-        return np.asarray(ratio(tp, tp + fp))
+        counts = self.tally.counts(self.blocks)
+        return np.asarray(ratio(np.diff(counts.tp), np.diff(counts.tp + counts.fp)))
+
+    @property
+    def _classes(self) -> list[tuple[float, "_Moments"]]:
+        tally = self.tally
+        moments = tally.derived(
+            "moments",
+            lambda: both(lambda: _moments(tally, 0), lambda: _moments(tally, 1), tally.last_step),
+        )
+        return list(zip(tally.class_scale, moments, strict=True))
 
     @cached_property
     def brier(self) -> Brier:
-        tally, chances = self.tally, self._chances
-        errors = self._positives * (1 - chances) ** 2 + self._negatives * chances**2
-        score = float(errors.sum() / tally.total)
-        false_alarms = np.diff(tally.totals[1][self.blocks])
+        tally = self.tally
+        score = sum(scale * own.squared_error for scale, own in self._classes) / tally.total
+        false_alarms = np.diff(tally.cell("fp", self.blocks))
         refitted = float(np.sum(self.fitted * false_alarms) / tally.total)
         uncertainty = tally.positives * tally.negatives / tally.total**2
         return Brier(score, uncertainty, uncertainty - refitted, max(score - refitted, 0.0))
@@ -87,23 +93,28 @@ class Calibration:
         They fail if the running gap between real and promised positives strays further than
         chance allows at 5%, and by more than a tenth of the smaller class.
         """
-        tally, chances = self.tally, self._chances
-        promised = (self._positives + self._negatives) * chances
-        gap = np.concatenate([[0], np.cumsum(self._positives - promised)])
-        squares = tally.squares(slice(None))
-        positive, negative = np.diff(squares.tp), np.diff(squares.fp)
-        seen = np.sum(positive * (1 - chances) ** 2 + negative * chances**2)
-        spread = math.sqrt(max(seen, np.sum(promised * (1 - chances))))
-        beyond_noise = np.abs(gap).max() > _BROWNIAN_MAXIMUM_95 * spread
+        tally = self.tally
+        unpromised, unmet = (scale * own.running_error for scale, own in self._classes)
+        gap = unpromised - unmet
+        beyond_noise = np.abs(gap).max() > _BROWNIAN_MAXIMUM_95 * math.sqrt(self._gap_variance())
         if not (
             beyond_noise and np.ptp(gap) > _GAP_THAT_MATTERS * min(tally.positives, tally.negatives)
         ):
             return None
-        first, last = sorted([gap.argmin(), gap.argmax()])
-        within = slice(first, last)
-        return Stretch(
-            chances[last - 1], chances[first], promised[within].sum(), self._positives[within].sum()
-        )
+        ends = np.sort([gap.argmin(), gap.argmax()])
+        first, last = block_edges(tally.last_step)[ends]
+        found = tally.cell("tp", last) - tally.cell("tp", first)
+        low, high = tally.thresholds[[last - 1, first]].tolist()
+        return Stretch(low, high, found - np.diff(gap[ends]).item(), found)
+
+    def _gap_variance(self) -> float:
+        """As seen, or as true chances would have it if that is more, as it is with few rows."""
+        tally = self.tally
+        counts, squares = tally.counts(0), tally.squares(0)
+        weights = [typical_weight(counts, squares, (cell,)) for cell in ("fn", "tn")]
+        seen = sum(scale**2 * own.variance for scale, own in self._classes)
+        expected = sum(scale * own.expected_errors @ weights for scale, own in self._classes)
+        return float(max(seen, expected))
 
     @cached_property
     def band(self) -> Band:
@@ -111,13 +122,15 @@ class Calibration:
         from scipy.optimize import isotonic_regression  # slow to import
 
         steps = spread_steps(self.tally, 150)
-        ladder = strata_between(Costs(self.tally), steps).resampled(_BAND_RESAMPLES)
+        ladder = pooled_between(Costs(self.tally), steps).resampled(_BAND_RESAMPLES)
         positives, sizes = np.diff(ladder.tp), np.diff(ladder.tp + ladder.fp)
         fits = [
             isotonic_regression(hits / rows, weights=rows, increasing=False).x
             for hits, rows in zip(positives, np.maximum(sizes, 1e-300), strict=True)
         ]
-        return Band(self._chances[(steps[:-1] + steps[1:] - 1) // 2], *middle(np.array(fits)))
+        return Band(
+            self.tally.thresholds[(steps[:-1] + steps[1:] - 1) // 2], *middle(np.array(fits))
+        )
 
     def net_benefit(self, threshold: Any) -> Any:
         """Catches a row, less false alarms at the exchange rate that the threshold implies."""
@@ -131,15 +144,45 @@ class Calibration:
         return (tally.positives - tally.negatives * ratio(threshold, 1 - threshold)) / tally.total
 
 
+@dataclass(frozen=True)
+class _Moments:
+    """Sums over one class as observed, so that restating takes no pass over the scores.
+
+    A row's error is how far its score lies from its truth. `running_error` is at the edges of
+    the blocks. `expected_errors` are the squared ones that true chances would give to each class.
+    """
+
+    running_error: Array
+    squared_error: float
+    variance: float
+    expected_errors: Array
+
+
+def _moments(tally: Tally, side: int) -> _Moments:
+    sampled, edges = tally.sampling_weights, block_edges(tally.last_step)
+    totals, squares = (
+        tally.totals[side],
+        (tally.totals_of(sampled) if sampled else tally.totals)[side],
+    )
+    errors, sums = [np.zeros(1)], np.zeros(4)
+    for part in pieces(slice(0, len(edges) - 1), PIECE * len(edges) // tally.last_step):
+        starts, end = edges[part], edges[part.stop]
+        chances = tally.thresholds[starts[0] : end].astype(np.float64)
+        rows, variances = (np.diff(each[starts[0] : end + 1]) for each in (totals, squares))
+        error = chances if side else 1 - chances
+        errors.append(np.add.reduceat(rows * error, starts - starts[0]))
+        squared, doubt = error**2, rows * chances * (1 - chances)
+        pairs = (rows, squared), (variances, squared), (doubt, 1 - chances), (doubt, chances)
+        sums += [np.einsum("i,i", *pair) for pair in pairs]
+    return _Moments(np.concatenate(errors).cumsum(), float(sums[0]), float(sums[1]), sums[2:])
+
+
 def are_probabilities(tally: Tally) -> bool:
     return bool(not tally.lower and tally.thresholds[-1] >= 0 and tally.thresholds[0] <= 1)
 
 
 def textbook_threshold(costs: Costs) -> float | None:
     """False alarm / (false alarm + miss): the cheapest cut if the scores are true chances."""
-    tally = costs.tally
-    if not (tally.positives and tally.negatives):
+    if (prices := costs.mistake_prices) is None:
         return None
-    alarm = costs.regrets(tally.last_step)[0] / tally.negatives
-    miss = costs.regrets(0)[1] / tally.positives
-    return float(f"{alarm / (alarm + miss):.12g}") if alarm > 0 and miss > 0 else None
+    return float(f"{prices[0] / sum(prices):.12g}")

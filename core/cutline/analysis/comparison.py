@@ -14,8 +14,9 @@ from cutline.analysis.arrays import Array
 from cutline.analysis.choosing import CHEAPEST, best_cut
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
-from cutline.analysis.sensitivity import cheapest_at_some_ratio
+from cutline.analysis.sensitivity import candidate_steps, cheapest_at_some_ratio
 from cutline.analysis.significance import RISK, Areas, Test, mcnemar
+from cutline.analysis.strata import switched
 from cutline.analysis.sweep import Sweep
 from cutline.analysis.uncertainty import switch_intervals
 from cutline.errors import InputError, UnmetRequirement, quoted
@@ -104,13 +105,13 @@ class Comparison:
         return [Outcome(self.costs[0], cut), *others]
 
     def difference(self, first: Outcome, other: Outcome) -> Difference:
-        own, theirs = first.flags, other.flags
-        saving, catches = switch_intervals(first.costs, theirs, own)
+        switch = switched(first.costs, other.flags, first.flags)
+        saving, catches = switch_intervals(first.costs, switch)
         return Difference(
             Estimate.around(first.cut.tp - other.cut.tp, catches),
             first.cut.fp - other.cut.fp,
             Estimate.around(other.cost - first.cost, saving),
-            *mcnemar(first.costs.tally, own, theirs),
+            *mcnemar(switch, first.costs.tally.sampling_weights),
         )
 
     @cached_property
@@ -119,9 +120,9 @@ class Comparison:
         lowest = []
         for costs in self.costs:
             tally = costs.tally
-            if not (costs.regrets(tally.last_step)[0] > 0 and costs.regrets(0)[1] > 0):
+            if costs.mistake_prices is None:
                 costs = Costs(tally)
-            alarms, misses = costs.regrets(cheapest_at_some_ratio(costs))
+            alarms, misses = costs.regrets(cheapest_at_some_ratio(costs, candidate_steps(costs)))
             in_alarms = alarms * (tally.negatives / (alarms[-1] or 1))
             in_misses = misses * (tally.positives / (misses[0] or 1))
             lowest.append((in_alarms + RATIOS[:, None] * in_misses).min(axis=1))

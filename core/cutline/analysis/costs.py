@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.hull import hull_corners
-from cutline.analysis.tally import EVERY_STEP, Amounts, Tally, Totals, cell_at
+from cutline.analysis.tally import EVERY_STEP, Tally, Totals
 from cutline.errors import InputError
 from cutline.latest import Latest
 
@@ -38,18 +40,12 @@ class Costs:
     prices: Counts = EQUAL_PRICES
     best_cuts: Latest = field(default_factory=Latest, init=False, repr=False, compare=False)
 
-    @cached_property
-    def totals(self) -> Counts:
-        """For each cell, the running totals of what its price multiplies."""
-        tally = self.tally
-        return self.prices.map(lambda p: tally.totals_of(p.column) if p.column else tally.totals)
-
     def units(self, steps: Any = EVERY_STEP) -> Counts:
         """What each price multiplies: the cell's count, or its sum of the price's column."""
         return Counts(*(self._units(cell, steps) for cell in CELLS))
 
     def _units(self, cell: str, steps: Any) -> Any:
-        return cell_at(self.totals[cell], cell, steps)
+        return self.tally.cell(cell, steps, self.prices[cell].column)
 
     def part(self, cell: str, steps: Any = EVERY_STEP) -> Any:
         return float(self.prices[cell].factor) * self._units(cell, steps) + 0.0
@@ -61,21 +57,22 @@ class Costs:
     @property
     def corners(self) -> Array:
         """The steps of the hull of what the prices of the two mistakes multiply."""
-        key = (self.prices.fp.column, self.prices.fn.column)
-        if (corners := self.tally.hulls.get(key)) is None:
-            self.tally.hulls.clear()  # or each key would keep its columns in memory
-            corners = self.tally.hulls[key] = hull_corners(self.totals.fp[1], self.totals.fn[0])
-        return corners
+        tally, columns = self.tally, (self.prices.fp.column, self.prices.fn.column)
+        if not any(columns):
+            return tally.corners
+        alarms, catches = (tally.totals_of(each) if each else tally.totals for each in columns)
+        return tally.derived("priced corners", lambda: hull_corners(alarms[1], catches[0]), columns)
 
-    def contenders(self) -> Array | None:
-        """The few steps that can be the cheapest, if they are known without a pass over all."""
-        prices = self.prices
-        for wrong, right in ((prices.fp, prices.tn), (prices.fn, prices.tp)):
-            if right.column or wrong.factor <= right.factor:
-                return None
-            if wrong.column and (right.factor or wrong.column.has_negatives):
-                return None
-        return self.tally.hulls.get((prices.fp.column, prices.fn.column))
+    def least_within(self, edges: Array) -> Counts:
+        """No cut between two neighbouring `edges` costs less than this in a cell."""
+
+        def least(cell: str) -> Array:
+            column, at_edges = self.prices[cell].column, self.part(cell, edges)
+            if column and column.has_negatives:  # its sums rise and fall
+                return np.full(len(edges) - 1, -np.inf)
+            return np.asarray(np.minimum(at_edges[:-1], at_edges[1:]))
+
+        return Counts(*map(least, CELLS))
 
     def magnitude(self, step: int) -> float:
         """The size of the terms of the total, against which rounding is judged."""
@@ -88,3 +85,12 @@ class Costs:
             self.part("fp", steps) + self.part("tn", steps) - self.part("tn", 0),
             self.part("fn", steps) + self.part("tp", steps) - self.part("tp", last),
         )
+
+    @property
+    def mistake_prices(self) -> tuple[float, float] | None:
+        """The regret of an average false alarm and of an average miss, if both have one."""
+        tally = self.tally
+        alarms, misses = self.regrets(tally.last_step)[0], self.regrets(0)[1]
+        if not (alarms > 0 and misses > 0):
+            return None
+        return float(alarms / tally.negatives), float(misses / tally.positives)

@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from cutline.analysis.arrays import Array, as_column
 from cutline.analysis.labels import label_text
-from cutline.analysis.sums import group_sums
+from cutline.analysis.threads import PIECE
 from cutline.errors import InputError
 
 MOST_CLASSES = 1000
-_PIECE = 2**16  # rows that stay in the processor's cache
 
 
 def encode(
@@ -37,15 +36,15 @@ def encode(
 def _by_searching(column: Array, name: str, most: int) -> tuple[Array, list[str]]:
     """For numpy's fixed-width text, which Arrow is slow to convert."""
     known, codes = np.unique(column[:: len(column) // 4096 + 1]), np.empty(len(column), np.int16)
-    for start in range(0, len(column), _PIECE):
-        piece = column[start : start + _PIECE]
+    for start in range(0, len(column), PIECE):
+        piece = column[start : start + PIECE]
         found = np.searchsorted(known, piece)
         if (new := known.take(found, mode="clip") != piece).any():
             more = np.union1d(known, piece[new])
             codes[:start] = np.searchsorted(more, known)[codes[:start]]
             known, found = more, np.searchsorted(more, piece)
         _check_count(name, len(known), most)
-        codes[start : start + _PIECE] = found
+        codes[start : start + PIECE] = found
     return codes, known.tolist()
 
 
@@ -75,22 +74,3 @@ def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple
     if None in labels:
         raise InputError(f"{name} has missing values. Leave such rows out first.")
     return coded.indices.to_numpy(), list(map(str, labels))
-
-
-def pair_counts(
-    first: Array, second: Array, shape: tuple[int, int], weights: Array | None
-) -> Array:
-    """How often each pair of codes occurs."""
-    size = shape[0] * shape[1]
-
-    def pairs(part: slice) -> Array:
-        joined: Array = np.multiply(first[part], shape[1], dtype=np.intp, casting="unsafe")
-        return np.add(joined, second[part], out=joined, casting="unsafe")
-
-    if weights is not None:
-        return group_sums(pairs(slice(None)), weights, size).reshape(shape)
-    piece = max(_PIECE, 4 * size)
-    counts = np.zeros(size, np.int64)
-    for start in range(0, len(first), piece):
-        counts += np.bincount(pairs(slice(start, start + piece)), minlength=size)
-    return counts.reshape(shape)

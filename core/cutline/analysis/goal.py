@@ -69,10 +69,10 @@ class Requirement:
         return _COMPARE[self.sign](self.metric.of(counts), self.bound + slack)
 
     def shortfall(self, counts: Counts) -> Any:
-        """How far each cut is from meeting this, relative to the bound."""
+        """How far each cut is from meeting this, relative to the bound. NaN if undefined."""
         gap = (self.bound - self.metric.of(counts)) * (1 if self.is_floor else -1)
         scale = 1 if self.metric.shown_as == "percent" else max(abs(self.bound), 1)
-        return np.where(np.isnan(gap), np.inf, np.maximum(gap, 0) / scale)
+        return np.maximum(gap, 0) / scale
 
     def __str__(self) -> str:
         return f"{self.metric.name}{self.sign}{self.bound:.15g}"

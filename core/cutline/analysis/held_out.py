@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from cutline.analysis.allowing import allowed_steps
 from cutline.analysis.arrays import Array
-from cutline.analysis.choosing import allowed_steps, lowest, metric_loss
+from cutline.analysis.choosing import lowest, metric_loss
 from cutline.analysis.costs import Costs
 from cutline.analysis.counts import Counts
 from cutline.analysis.goal import Goal
 from cutline.analysis.intervals import SEED
+from cutline.analysis.pooling import pooled_between
 from cutline.analysis.review import Review
-from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import Strata, strata_between
+from cutline.analysis.stops import FINEST_SPREAD, spread_steps
+from cutline.analysis.strata import Strata
 
 FOLDS = 10
 REPEATS = 5
-_CANDIDATES = 3000
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,8 @@ class _Training:
 
     def __init__(self, strata: Strata, rows: Array) -> None:
         self.last_step = strata.bands
-        scaled = strata.scaled_to_whole(rows)
-        self.ladder = strata.ladder(scaled)
-        self._strata, self._rows_for_squares = strata, scaled**2 / np.maximum(rows, 1)
+        self._strata, self._rows, self._scale = strata, rows, strata.scale_to_whole(rows)
+        self.ladder = strata.ladder(rows * self._scale)
 
     def counts(self, steps: Any = slice(None)) -> Counts:
         return self._counts.map(lambda cell: cell[steps])
@@ -50,24 +50,29 @@ class _Training:
 
     @cached_property
     def _squares(self) -> Counts:
-        return self._strata.squares(self._rows_for_squares, slice(None))
+        rows = np.where(self._strata.is_spread, 1 - 1 / FOLDS, self._rows)
+        return self._strata.squares(rows * self._scale**2, slice(None))
 
     def choose(self, goal: Goal, review: Review | None) -> tuple[int, int] | None:
         ladder = self.ladder
         if review:
             return review.best_pair(ladder.alarms, ladder.misses, ladder.tp + ladder.fp)
-        loss = ladder.alarms + ladder.misses if goal.metric is None else metric_loss(self, goal)
+        loss = (
+            ladder.alarms + ladder.misses
+            if goal.metric is None
+            else metric_loss(goal, self._counts)
+        )
         place = lowest(loss, allowed_steps(self, goal))
         return None if place is None else (place, place)
 
 
 def held_out(costs: Costs, goal: Goal, review: Review | None = None) -> HeldOut | None:
     """Repeated cross-validation of the choice. None if most folds leave no cut to choose."""
-    strata = strata_between(costs, spread_steps(costs.tally, _CANDIDATES))
+    strata = pooled_between(costs, spread_steps(costs.tally, FINEST_SPREAD))
     rng = np.random.default_rng(SEED)
     results = []
     for _ in range(REPEATS):
-        for fold in rng.multinomial(strata.rows.astype(np.int64), [1 / FOLDS] * FOLDS).T:
+        for fold in strata.folds(FOLDS, rng):
             rest = strata.rows - fold
             if rest.any() and (pair := _Training(strata, rest).choose(goal, review)):
                 unseen = strata.ladder(fold)

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from cutline.analysis.arrays import Array, as_numbers, as_weights
 from cutline.analysis.confusion import Confusion, square_table
-from cutline.analysis.encoding import encode, pair_counts
+from cutline.analysis.encoding import encode
 from cutline.analysis.labels import in_terms_of, label_text, natural_order
+from cutline.analysis.sums import pair_counts
 from cutline.analysis.tally import Tally, WeightKind
 from cutline.analysis.threads import both
 from cutline.errors import InputError, listed, quoted

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.costs import Price
+from cutline.analysis import blocks
+from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.costs import Costs, Price
+from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.analysis.goal import ROUNDING
 from cutline.errors import InputError
 
@@ -23,6 +25,37 @@ class Review:
         if Price(self.price).factor < 0 or not self.capacity >= 0:
             raise InputError("The price of a review and the review capacity must be 0 or more.")
 
+    def best_steps(self, costs: Costs) -> Array:
+        """The steps of the cut to act on and of the cut to review down to."""
+        steps = blocks.block_edges(costs.tally.last_step)
+        if blocks.has_inner_steps(steps):
+            steps = np.flatnonzero(blocks.steps_in(steps, self._promising_blocks(costs, steps)))
+        pair = self.best_pair(*costs.regrets(steps), costs.tally.counts(steps).sum(FLAGGED_CELLS))
+        return np.asarray(steps[list(pair)])
+
+    def _promising_blocks(self, costs: Costs, edges: Array) -> Flags:
+        """Those in which either cut of a pair as cheap as the best pair of edges could lie."""
+        flagged = costs.tally.counts(edges).sum(FLAGGED_CELLS)
+        act, review = self.best_pair(*costs.regrets(edges), flagged)
+        terms = [
+            costs.part(cell, edges[review if cell in POSITIVE_CELLS else act]) for cell in CELLS
+        ]
+        terms += [self.price * flagged[review], -self.price * flagged[act]]
+
+        least, fewest, most = costs.least_within(edges), flagged[:-1], flagged[1:]
+        acting = least.fp + least.tn - self.price * most
+        reviewing = least.tp + least.fn + self.price * fewest
+        as_review = reviewing + _window_minima(acting, self._firsts(most, fewest))
+        as_act = (
+            acting + _window_minima(reviewing[::-1], self._firsts(-fewest[::-1], -most[::-1]))[::-1]
+        )
+        to_beat = sum(terms) + ROUNDING * sum(map(abs, terms))
+        return np.asarray(np.minimum(as_review, as_act) <= to_beat)
+
+    def _firsts(self, by_acting: Array, in_all: Array) -> Array:
+        """For each number flagged in all, the first place to act at that keeps the capacity."""
+        return np.searchsorted(by_acting, in_all - self.capacity * (1 + ROUNDING))
+
     def best_pair(self, alarms: Array, misses: Array, flagged: Array) -> tuple[int, int]:
         """The places of the cut to act on and of the cut to review down to, exact over all pairs.
 
@@ -31,7 +64,7 @@ class Review:
         """
         acting = alarms - self.price * flagged
         reviewing = misses + self.price * flagged
-        firsts = np.searchsorted(flagged, flagged - self.capacity * (1 + ROUNDING))
+        firsts = self._firsts(flagged, flagged)
         totals = reviewing + _window_minima(acting, firsts)
         best = int(totals.argmin())
         slack = ROUNDING * (abs(totals[best]) + abs(reviewing[best]))

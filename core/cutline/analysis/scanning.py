@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import Any
 
@@ -10,11 +11,11 @@ import numpy as np
 from cutline.analysis.advice import Outcome
 from cutline.analysis.arrays import Array, ratio
 from cutline.analysis.counts import Counts
-from cutline.analysis.encoding import pair_counts
 from cutline.analysis.intervals import evidence
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.segments import Grouping, Segments, cell_codes
 from cutline.analysis.significance import RISK, sign_test
+from cutline.analysis.sums import pair_counts
 
 WATCHED = ("miss_rate", "false_alarm_rate")
 _SMALLEST_EXCESS = 1.1
@@ -47,12 +48,12 @@ def worse_somewhere(
     # Only rows on which the two disagree count, so this is McNemar's test within a segment.
     rows = np.flatnonzero(leader.flags != other.flags)
     cells = cell_codes(tally.positive[rows], leader.flags[rows])
-    weights = np.ones(len(rows)) if tally.weights is None else tally.weights[rows]
+    weights = None if tally.weights is None else tally.weights[rows]
     for grouping in groupings:
-        sums, squares = (
-            Counts(*pair_counts(grouping.codes[rows], cells, (len(grouping.names), 4), each).T)
-            for each in (weights, weights**2 if tally.sampling_weights else weights)
-        )
+        count = partial(pair_counts, grouping.codes[rows], cells, (len(grouping.names), 4))
+        sums = squares = Counts(*count(weights).T)
+        if weights is not None and tally.sampling_weights:
+            squares = Counts(*count(weights**2).T)
         own = Segments(leader, grouping).counts
         for name, wrong, right, scale in zip(
             WATCHED, ("fn", "fp"), ("tp", "tn"), tally.class_scale, strict=True
@@ -88,8 +89,6 @@ def _corrected(tests: Sequence[tuple[Grouping, str, Any, Any, Array]]) -> list[F
 
 def _excess(segments: Segments, name: str) -> tuple[Array, Array, Array]:
     """An error rate in each segment and in all other rows, and the chance of such an excess."""
-    from scipy.stats import hypergeom  # slow to import
-
     metric, counts, squares = METRICS[name], segments.counts, segments.squares
     own = metric.of(counts)
     rest = metric.of(counts.map(lambda cell: cell.sum() - cell))
@@ -103,5 +102,8 @@ def _excess(segments: Segments, name: str) -> tuple[Array, Array, Array]:
     )
     near = NormalDist().inv_cdf(1 - RISK / (int(np.count_nonzero(~np.isnan(own))) or 1)) - 1
     high = (own > _SMALLEST_EXCESS * rest) & (errors > expected + near * spread)
-    p_values[high] = hypergeom.sf(errors[high] - 1, rows.sum(), errors.sum(), rows[high])
+    if high.any():
+        from scipy.stats import hypergeom  # slow to import
+
+        p_values[high] = hypergeom.sf(errors[high] - 1, rows.sum(), errors.sum(), rows[high])
     return own, rest, p_values

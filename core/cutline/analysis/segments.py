@@ -8,13 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Outcome
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.bundles import Bundles, Census, Kinds
 from cutline.analysis.counts import CELLS, Counts
-from cutline.analysis.encoding import encode, pair_counts
+from cutline.analysis.encoding import encode
 from cutline.analysis.intervals import SEED
 from cutline.analysis.labels import natural_order
 from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import strata_of_rows
+from cutline.analysis.strata import strata_of, varying_columns
+from cutline.analysis.sums import pair_counts
 from cutline.analysis.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -42,49 +45,75 @@ class Segments:
     def __init__(self, outcome: Outcome, grouping: Grouping) -> None:
         self.outcome, self.grouping, self.names = outcome, grouping, grouping.names
         self._tally = outcome.costs.tally
-        self._cell_of_row = cell_codes(self._tally.positive, outcome.flags)
 
-    def _sums(self, per_row: Array | None, power: int = 1) -> Counts:
-        sums = pair_counts(self.grouping.codes, self._cell_of_row, (len(self.names), 4), per_row)
-        if self._tally.is_restated:
-            sums = sums * np.tile(self._tally.class_scale, 2) ** power
-        return Counts(*sums.T)
+    def _bundles(self, steps: Array, columns: tuple[Amounts, ...], by_size: bool) -> Bundles:
+        tally, grouping = self._tally, self.grouping
+        census = tally.derived(
+            (grouping, by_size and bool(columns)),
+            lambda: Census(tally, Kinds(tally, columns, grouping.codes, by_size), _OWN_CUTS),
+            columns,
+        )
+        return census.between(tally.rows_flagged(steps))
+
+    @cached_property
+    def _sides_of_the_cut(self) -> Bundles:
+        tally, sampled = self._tally, self._tally.sampling_weights
+        steps = np.array([0, self.outcome.cut.step, tally.last_step])
+        return self._bundles(steps, (sampled,) if sampled else (), by_size=False)
+
+    def _cells(self, bundles: Bundles, passed: Flags, sums: Array, power: int = 1) -> Counts:
+        cells = cell_codes(bundles.positive, ~passed)
+        found = pair_counts(bundles.group, cells, (len(self.names), len(CELLS)), sums)
+        return Counts(*(found * np.tile(self._tally.class_scale, 2) ** power).T)
 
     @cached_property
     def counts(self) -> Counts:
-        return self._sums(self._tally.weights)
+        tally, bundles = self._tally, self._sides_of_the_cut
+        counts = self._cells(bundles, bundles.band > 0, bundles.sum_of(None))
+        are_whole = tally.weights is None and not tally.is_restated
+        return counts.map(lambda cell: cell.astype(np.int64)) if are_whole else counts
 
     @cached_property
     def squares(self) -> Counts:
-        sampled = self._tally.sampling_weights
-        return self._sums(sampled.values**2 if sampled else self._tally.weights, power=2)
+        bundles = self._sides_of_the_cut
+        return self._cells(
+            bundles, bundles.band > 0, bundles.sum_of(self._tally.sampling_weights), 2
+        )
+
+    @cached_property
+    def _candidates(self) -> tuple[Array, int, Bundles]:
+        """The steps that a segment may choose from, the place of the shared one, and the rows."""
+        shared = self.outcome.cut.step
+        steps = np.union1d(spread_steps(self._tally, _OWN_CUTS), [shared])
+        bundles = self._bundles(steps, varying_columns(self.outcome.costs), by_size=True)
+        return steps, int(np.searchsorted(steps, shared)), bundles
 
     @cached_property
     def cost(self) -> Array:
-        weights, total = self._tally.weights, np.zeros(len(self.names))
-        for cell, price in self.outcome.costs.prices.by_cell().items():
-            units = self.counts
-            if price.column:
-                units = self._sums(price.column.values * (1 if weights is None else weights))
-            total += price.factor * units[cell]
-        return np.asarray(total)
+        _, here, bundles = self._candidates
+        return np.asarray(
+            sum(
+                price.factor
+                * self._cells(bundles, bundles.band >= here, bundles.sum_of(price.column))[cell]
+                for cell, price in self.outcome.costs.prices.by_cell().items()
+            )
+        )
 
     @cached_property
     def own_cuts(self) -> tuple[list[float | None], Array]:
         """Each segment's own cheapest threshold, and what it saves on held-out rows."""
         tally, segments, shared = self._tally, len(self.names), self.outcome.cut
-        spread = spread_steps(tally, _OWN_CUTS)
-        here = int(np.searchsorted(spread, shared.step))
-        steps, bands = np.insert(spread, here, shared.step), len(spread)
-        band_of_row = np.multiply(self.grouping.codes, bands, dtype=np.int32)
-        band_of_row += tally.bands_of_rows(spread)
-        band_of_row += ~self.outcome.flags  # the shared cut is one more step, above these rows
-        strata = strata_of_rows(self.outcome.costs, band_of_row, segments * bands)
+        steps, here, bundles = self._candidates
+        bands = len(steps) - 1
+        strata, places = (
+            strata_of(self.outcome.costs, bundles, bands),
+            bundles.group * bands + bundles.band,
+        )
         if_flagged = np.where(strata.positive, -strata.regret, strata.regret)
 
         def extra_cost(rows: Array) -> Array:
             """Of each cut in each segment, beyond that of the shared cut."""
-            sums = np.bincount(strata.band, rows * if_flagged, segments * bands)
+            sums = np.bincount(places, rows * if_flagged, segments * bands)
             totals = np.pad(sums.reshape(segments, bands).cumsum(axis=1), ((0, 0), (1, 0)))
             return np.asarray(totals - totals[:, [here]])
 
@@ -92,10 +121,7 @@ class Segments:
             return np.where(extra.min(axis=1) < -1e-9, extra.argmin(axis=1), here)
 
         whole, saving = extra_cost(strata.rows), np.zeros(segments)
-        folds = np.random.default_rng(SEED).multinomial(
-            strata.rows.astype(int), [1 / _FOLDS] * _FOLDS
-        )
-        for unseen in map(extra_cost, folds.T):
+        for unseen in map(extra_cost, strata.folds(_FOLDS, np.random.default_rng(SEED))):
             saving -= unseen[np.arange(segments), choose(whole - unseen)]
         thresholds = [
             shared.threshold if s == shared.step else tally.threshold_of(s) for s in steps

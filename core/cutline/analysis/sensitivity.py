@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutline.analysis.allowing import outermost
 from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.costs import Costs
 from cutline.analysis.hull import hull_corners
+from cutline.analysis.stops import FINEST_SPREAD, spread_steps
 
 TOLERANCE = 0.05
 
@@ -27,12 +29,12 @@ class Sensitivity:
 
 def price_sensitivity(costs: Costs, chosen: int, allowed: Flags) -> Sensitivity | None:
     """None where a mistake costs no more than a right answer, so that there is no ratio."""
-    tally = costs.tally
-    all_alarms, all_misses = costs.regrets(tally.last_step)[0], costs.regrets(0)[1]
-    if not (all_alarms > 0 and all_misses > 0):
+    if (prices := costs.mistake_prices) is None:
         return None
-    ratio = float((all_misses / tally.positives) / (all_alarms / tally.negatives))
-    steps = cheapest_at_some_ratio(costs, allowed)
+    ratio = prices[1] / prices[0]
+
+    steps = np.union1d(candidate_steps(costs), [chosen, *outermost(allowed)])
+    steps = cheapest_at_some_ratio(costs, steps[allowed[steps]])
     alarms, misses = costs.regrets(steps)
     # A last corner that only adds false alarms is never the cheapest.
     useful = np.diff(misses, prepend=np.inf) < 0
@@ -49,11 +51,12 @@ def price_sensitivity(costs: Costs, chosen: int, allowed: Flags) -> Sensitivity 
     return Sensitivity(ratio, ratios, steps, safe)
 
 
-def cheapest_at_some_ratio(costs: Costs, allowed: Flags | None = None) -> Array:
-    if allowed is None or allowed.all():
-        _ = costs.corners
-        if (few := costs.contenders()) is not None:
-            return few
-    steps = np.arange(costs.tally.last_step + 1) if allowed is None else np.flatnonzero(allowed)
+def candidate_steps(costs: Costs) -> Array:
+    """The hull, and a fine spread for where requirements or other prices bend it."""
+    steps = spread_steps(costs.tally, FINEST_SPREAD)
+    return steps if len(steps) > costs.tally.last_step else np.union1d(steps, costs.corners)
+
+
+def cheapest_at_some_ratio(costs: Costs, steps: Array) -> Array:
     alarms, misses = costs.regrets(steps)
     return steps[hull_corners(alarms, -misses)] if len(steps) > 1 else steps

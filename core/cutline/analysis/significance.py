@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.advice import Estimate
-from cutline.analysis.arrays import Array, Flags, ratio
+from cutline.analysis.amounts import Amounts
+from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.bundles import Bundles
 from cutline.analysis.intervals import TAIL
+from cutline.analysis.strata import ADDED, UNCHANGED
 from cutline.analysis.tally import Tally
 
 RISK = 0.05
@@ -93,12 +96,12 @@ def sign_test(wins: Any, losses: Any) -> Any:
     return np.where(wins > 0, betainc(np.maximum(wins, 1e-300), losses + 1, 0.5), 1.0)
 
 
-def mcnemar(tally: Tally, first: Flags, second: Flags) -> tuple[float, float, float]:
-    """The rows that only the first gets right, those that only the second does, and the p-value."""
-    rows = np.flatnonzero(first != second)
-    first_wins = first[rows] == tally.positive[rows]
-    weights = np.ones(len(rows), int) if tally.weights is None else tally.weights[rows]
-    wins, losses = math.fsum(weights[first_wins]), math.fsum(weights[~first_wins])
-    if tally.sampling_weights:
-        return wins, losses, z_test(wins - losses, math.fsum(weights**2)).p
+def mcnemar(switch: Bundles, sampling_weights: Amounts | None) -> tuple[float, float, float]:
+    """The rows that only the new cut gets right, those that only the old does, and the p-value."""
+    differ, new_is_right = switch.band != UNCHANGED, (switch.band == ADDED) == switch.positive
+    weights = switch.sum_of(None)
+    wins, losses = (math.fsum(weights[differ & side]) for side in (new_is_right, ~new_is_right))
+    if sampling_weights:
+        variance = math.fsum(switch.sum_of(sampling_weights)[differ])
+        return wins, losses, z_test(wins - losses, variance).p
     return wins, losses, min(1.0, 2 * float(sign_test(max(wins, losses), min(wins, losses))))

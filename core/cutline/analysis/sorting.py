@@ -6,7 +6,7 @@ must travel with a score, its label or its row number, is packed into the score'
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.arrays import Array, Flags, stretches
 from cutline.analysis.threads import WORTH_A_THREAD, both, in_halves
 
 
@@ -69,7 +69,7 @@ def ranking(scores: Array, lower: bool) -> Array:
     runs = runs[np.diff(runs, prepend=runs[:1] - 1) != 0]
     starts = np.searchsorted(keys, runs)
     lengths = np.searchsorted(keys, runs, side="right") - starts
-    places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    places = stretches(starts, lengths)
     order[places] = order[places][np.argsort(exact[order[places]], kind="stable")]
     return order
 

@@ -8,18 +8,21 @@ from cutline.analysis.arrays import Array
 from cutline.analysis.costs import Costs
 from cutline.analysis.tally import Tally
 
-EVERY_CUT_UP_TO = 3000
+EVERY_CUT_UP_TO = FINEST_SPREAD = 3000
 
 
 def spread_steps(tally: Tally, most: int) -> Array:
-    """About `most` steps: quantiles of each class, and the two extremes more densely."""
+    """About `most` steps: quantiles of each class, and the two extremes more densely.
+
+    The gaps are halved as `most` grows, so a finer spread holds every step of a coarser one.
+    """
     last = tally.last_step
     if last <= most:
         return np.arange(last + 1)
-    shares = np.linspace(0, 1, most // 3)
+    shares = np.linspace(0, 1, 2 ** round(math.log2(most / 3)) + 1)
     quantiles = [np.searchsorted(total, _within(total, shares)) for total in tally.totals]
-    near_edge = np.geomspace(1, last, most // 4).astype(int)
-    return np.unique(np.concatenate([[0, last], *quantiles, near_edge, last - near_edge[::3]]))
+    near_edge = (last**shares).astype(int)
+    return np.unique(np.concatenate([[0, last], *quantiles, near_edge, last - near_edge[::4]]))
 
 
 def _within(totals: Array, shares: Array) -> Array:

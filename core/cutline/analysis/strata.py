@@ -1,24 +1,23 @@
 """Rows that are alike, counted together, so that resampling draws counts and not rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array, Flags, ratio
-from cutline.analysis.costs import Costs, Price
+from cutline.analysis.bundles import Bundles, Census, Kinds
+from cutline.analysis.costs import Costs
 from cutline.analysis.counts import CELLS, Counts
-from cutline.analysis.encoding import pair_counts
 from cutline.analysis.intervals import RESAMPLES, SEED
 from cutline.analysis.ladder import Ladder, cells_of
-from cutline.analysis.sums import group_sums
-from cutline.analysis.tally import Amounts
+from cutline.analysis.stops import FINEST_SPREAD
 
-_BUCKET_RATIO = 1.3
-_BUCKETS = 40
+DROPPED, ADDED, UNCHANGED = range(3)
 _DRAWS_AT_ONCE = 2_000_000
+_ENTRY = ("band", "positive", "rows", "weight", "regret", "unavoidable")
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Strata:
     """One entry for each kind of row, in order of band. The figures are those of one such row.
 
     `regret` is what getting the row wrong adds to `unavoidable`. Both include its weight.
+    An entry of 0 `rows` is the spread of pooled rows about their average, in one direction.
     """
 
     band: Array
@@ -36,6 +36,10 @@ class Strata:
     unavoidable: Array
     bands: int
     class_sizes_are_fixed: bool
+
+    @property
+    def is_spread(self) -> Flags:
+        return np.asarray(self.rows == 0)
 
     def ladder(self, rows: Array) -> Ladder:
         """The totals if there were this many rows of each kind."""
@@ -57,20 +61,19 @@ class Strata:
         np.cumsum(rows[..., among] * per_row[among], axis=-1, out=totals[..., 1:])
         return totals[..., np.searchsorted(self.band[among], np.arange(self.bands + 1))]
 
-    def scaled_to_whole(self, rows: Array) -> Array:
-        """The same mix of rows, at the weight of the whole data."""
+    def scale_to_whole(self, rows: Array) -> Array:
+        """What brings this mix of rows to the weight of the whole data."""
         real = self.weight * np.floor(self.rows)  # an added half row is no part of the whole
         sides = [self.positive, ~self.positive] if self.class_sizes_are_fixed else [True]
         scale = np.zeros(rows.shape)
         for side in sides:
             drawn = np.einsum("...i,i", rows, self.weight * side)[..., None]
             scale += side * np.nan_to_num(ratio(np.sum(real * side), drawn))
-        scaled: Array = rows * scale
-        return scaled
+        return scale
 
     def resampled(self, resamples: int = RESAMPLES) -> Ladder:
         """The Bayesian bootstrap, in which a kind's share is one gamma draw however many rows."""
-        parts = [self.ladder(self.scaled_to_whole(rows)) for rows in self._draws(resamples)]
+        parts = [self.ladder(rows * self.scale_to_whole(rows)) for rows in self._draws(resamples)]
         totals = (np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Ladder))
         return Ladder(*totals)
 
@@ -78,118 +81,86 @@ class Strata:
         rng = np.random.default_rng(SEED)
         batch = max(1, _DRAWS_AT_ONCE // len(self.rows))
         for done in range(0, resamples, batch):
-            yield rng.standard_gamma(self.rows, (min(batch, resamples - done), len(self.rows)))
+            draws = rng.standard_gamma(self.rows, (min(batch, resamples - done), len(self.rows)))
+            draws[:, self.is_spread] = rng.standard_normal((len(draws), self.is_spread.sum()))
+            yield draws
+
+    def folds(self, count: int, rng: np.random.Generator) -> Array:
+        """The rows dealt out at random, one line a fold."""
+        folds = rng.multinomial(self.rows.astype(np.int64), [1 / count] * count).T.astype(float)
+        shares = rng.standard_normal((count, self.is_spread.sum())) / np.sqrt(count)
+        folds[:, self.is_spread] = shares - shares.mean(axis=0)
+        return folds
 
     def with_half_rows(self) -> "Strata":
         """Jeffreys' half row of each class in each band: no miss seen is not no miss possible.
 
         It is as dear as the dearest row of its class, which keeps the coverage for skewed prices.
         """
-        kinds = {f.name: [getattr(self, f.name)] for f in fields(self)[:6]}
-        bands = np.unique(self.band)
+        bands, half_rows = np.unique(self.band), []
         for side in np.unique(self.positive):
             rows = self.rows * (self.positive == side)
-            half_row = {
-                "band": bands,
-                "positive": side,
-                "rows": 0.5,
-                "weight": np.average(self.weight, weights=self.weight * rows),
-                "regret": self.regret[np.abs(self.regret * (rows > 0)).argmax()],
-                "unavoidable": np.average(self.unavoidable, weights=rows),
-            }
-            for name, value in half_row.items():
-                kinds[name].append(np.broadcast_to(value, len(bands)))
-        order = np.argsort(np.concatenate(kinds["band"]), kind="stable")
-        joined: dict[str, Any] = {n: np.concatenate(parts)[order] for n, parts in kinds.items()}
-        return replace(self, **joined)
+            weight = np.average(self.weight, weights=self.weight * rows)
+            regret = self.regret[np.abs(self.regret * (rows > 0)).argmax()]
+            unavoidable = np.average(self.unavoidable, weights=rows)
+            half_rows.append((bands, side, 0.5, weight, regret, unavoidable))
+        return self.with_entries(slice(None), *half_rows)
+
+    def with_entries(self, kept: Any, *added: Sequence[Any]) -> "Strata":
+        """Each of `added` has a value, or an array of them, for each of _ENTRY in turn."""
+        parts = [[getattr(self, name)[kept] for name in _ENTRY]]
+        parts += [list(np.broadcast_arrays(*entries)) for entries in added]
+        columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        order = np.argsort(columns[0], kind="stable")
+        entries: dict[str, Any] = {n: c[order] for n, c in zip(_ENTRY, columns, strict=True)}
+        return replace(self, **entries)
+
+
+def varying_columns(costs: Costs) -> tuple[Amounts, ...]:
+    """What sets rows of one class apart, besides their scores."""
+    columns = [costs.tally.sampling_weights, *(costs.prices[cell].column for cell in CELLS)]
+    return tuple(column for column in dict.fromkeys(columns) if column)
+
+
+def _kinds(costs: Costs) -> Kinds:
+    tally, columns = costs.tally, varying_columns(costs)
+    return tally.derived("kinds", lambda: Kinds(tally, columns, None, by_size=True), columns)
 
 
 def strata_between(costs: Costs, steps: Array) -> Strata:
     """One band between each of the rising `steps` and the next. They run from 0 to the last."""
     tally = costs.tally
-    if _varying(costs):
-        return strata_of_rows(costs, tally.bands_of_rows(steps), len(steps) - 1)
-    positives, negatives = (np.diff(totals[steps]) for totals in tally.observed.totals)
-    return _plain_strata(costs, np.column_stack([negatives, positives]))
-
-
-def _plain_strata(costs: Costs, counts: Array) -> Strata:
-    """From each band's negatives and positives, where the rows of a class are all alike."""
-    kinds = np.flatnonzero(counts)
-    rows = counts.ravel()[kinds]
-    return _strata(costs, kinds, rows, rows, Counts(rows, rows, rows, rows), len(counts))
-
-
-def strata_of_rows(costs: Costs, band_of_row: Array, bands: int) -> Strata:
-    """Within a band and a class, rows are alike if their weights and amounts are close."""
-    tally, varying = costs.tally, _varying(costs)
-    if not varying:
-        return _plain_strata(
-            costs, pair_counts(band_of_row, tally.positive, (bands, 2), tally.weights)
+    if columns := varying_columns(costs):
+        census = tally.derived(
+            "census", lambda: Census(tally, _kinds(costs), FINEST_SPREAD), columns
         )
-    kind_of_row, kinds = _renumber(
-        band_of_row.astype(np.intp) * 2 + tally.positive, np.arange(2 * bands)
-    )
-    for column in varying:
-        buckets = 2 * _BUCKETS + 1
-        finer = kind_of_row * buckets + _bucket(column, len(varying))
-        kind_of_row, kinds = _renumber(finer, np.repeat(kinds, buckets))
-
-    def summed(per_row: Any) -> Array:
-        return group_sums(kind_of_row, per_row, len(kinds))
-
-    weights, rows = tally.weights, np.bincount(kind_of_row)
-    weight = rows if weights is None else summed(weights)
-
-    def of_price(price: Price) -> Array:
-        if price.column is None:
-            return weight
-        return summed(price.column.values if weights is None else price.column.values * weights)
-
-    sums, rows = costs.prices.map(of_price), rows if tally.sampling_weights else weight
-    return _strata(costs, kinds, rows, weight, sums, bands)
+        bundles = census.between(tally.rows_flagged(steps))
+    else:
+        sizes = np.column_stack([np.diff(totals[steps]) for totals in tally.totals[::-1]])
+        band, side = np.nonzero(sizes)
+        bundles = Bundles(band, side, np.array([sizes[band, side]] * 2))
+    return strata_of(costs, bundles, len(steps) - 1)
 
 
-def _strata(
-    costs: Costs, kinds: Array, rows: Array, weight: Array, sums: Counts, bands: int
-) -> Strata:
-    positive, rows = kinds % 2 == 1, np.maximum(np.rint(rows), 1)
-    scale = costs.tally.class_scale
-    per_row = np.where(positive, *scale) / rows
-    cost = Counts(*(costs.prices[cell].factor * sums[cell] * per_row for cell in CELLS))
+def switched(costs: Costs, old: Flags, new: Flags) -> Bundles:
+    """The rows in three bands: DROPPED by the new cut, ADDED by it, and UNCHANGED."""
+    rows = np.flatnonzero(old != new)
+    return _kinds(costs).apart(rows, new[rows], UNCHANGED)
+
+
+def strata_of(costs: Costs, bundles: Bundles, bands: int) -> Strata:
+    tally, positive, weight = costs.tally, bundles.positive, bundles.sum_of(None)
+    rows = np.maximum(np.rint(bundles.rows if tally.sampling_weights else weight), 1)
+    per_row = np.where(positive, *tally.class_scale) / rows
+    cost = costs.prices.map(lambda price: price.factor * bundles.sum_of(price.column) * per_row)
     right, wrong = np.where(positive, cost.tp, cost.tn), np.where(positive, cost.fn, cost.fp)
     return Strata(
-        kinds // 2,
-        positive,
-        rows,
-        weight * per_row,
-        wrong - right,
-        right,
-        bands,
-        scale[0] != scale[1],
+        band=bundles.band,
+        positive=positive,
+        rows=rows,
+        weight=weight * per_row,
+        regret=wrong - right,
+        unavoidable=right,
+        bands=bands,
+        class_sizes_are_fixed=tally.class_scale[0] != tally.class_scale[1],
     )
-
-
-def _varying(costs: Costs) -> list[Amounts]:
-    columns = [costs.tally.sampling_weights, *(costs.prices[cell].column for cell in CELLS)]
-    return [column for column in dict.fromkeys(columns) if column]
-
-
-_KNOWN_BUCKETS: WeakKeyDictionary[Amounts, dict[int, Array]] = WeakKeyDictionary()
-
-
-def _bucket(column: Amounts, columns: int) -> Array:
-    """A number for each size and sign, on a log scale that is coarser the more `columns` vary."""
-    known = _KNOWN_BUCKETS.setdefault(column, {})
-    if columns not in known:
-        sizes = np.abs(column.values)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            depth = np.log(sizes.max() / sizes) / (columns * np.log(_BUCKET_RATIO))
-        height = _BUCKETS - np.fmin(depth, _BUCKETS - 1).astype(np.int8)
-        known[columns] = _BUCKETS + np.sign(column.values).astype(np.int8) * height
-    return known[columns]
-
-
-def _renumber(code_of_row: Array, kind_of_code: Array) -> tuple[Array, Array]:
-    used = np.bincount(code_of_row, minlength=len(kind_of_code)) > 0
-    return (np.cumsum(used) - 1)[code_of_row], kind_of_code[used]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Advice
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array, as_amounts, as_column, as_numbers, as_weights
 from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
@@ -16,7 +17,7 @@ from cutline.analysis.cut import Cut
 from cutline.analysis.goal import Goal
 from cutline.analysis.labels import positive_rows
 from cutline.analysis.review import Review
-from cutline.analysis.tally import Amounts, Tally, WeightKind
+from cutline.analysis.tally import Tally, WeightKind
 from cutline.errors import InputError, quoted
 
 

@@ -3,20 +3,20 @@
 import copy
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, Self
-from weakref import WeakKeyDictionary
+from functools import partial
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
 from cutline.analysis import areas
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.amounts import Amounts
+from cutline.analysis.arrays import Array, Flags, stretches
 from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import shortest_threshold
+from cutline.analysis.hull import hull_corners
 from cutline.analysis.sorting import ranking, sort_with_labels
-from cutline.analysis.sums import group_sums, running
+from cutline.analysis.sums import pair_counts, running
 from cutline.analysis.threads import both, gathered, in_halves
 from cutline.errors import InputError
 from cutline.latest import Latest
@@ -26,34 +26,15 @@ Totals = tuple[Array, Array]
 """Running totals among the positives and among the negatives, one entry a step."""
 
 EVERY_STEP = slice(None)
-
-
-@dataclass(frozen=True, eq=False)
-class Amounts:
-    """A named column with one number for each row of a tally."""
-
-    name: str
-    values: Array
-
-    @cached_property
-    def has_negatives(self) -> bool:
-        return bool(self.values.min() < 0)
-
-
-def cell_at(totals: Totals, cell: str, steps: Any) -> Any:
-    of_class = totals[0 if cell in POSITIVE_CELLS else 1]
-    return of_class[steps] if cell in FLAGGED_CELLS else of_class[-1] - of_class[steps]
-
-
-def cells_at(totals: Totals, steps: Any) -> Counts:
-    return Counts(*(cell_at(totals, cell, steps) for cell in CELLS))
+Size = TypeVar("Size", float, Array)
 
 
 class Tally:
     """Checked arrays, sorted once. It keeps the arrays that it is given.
 
     A *step* is a cut by number: step `k` flags the `k` strictest distinct scores, so step 0
-    flags nothing and `last_step` flags everything.
+    flags nothing and `last_step` flags everything. Restating changes only `class_scale`: the
+    `totals` stay as observed, and what is `derived` from them is shared.
     """
 
     _observed: Self
@@ -71,9 +52,7 @@ class Tally:
         self.class_scale = (1.0, 1.0)
         sampled = weights is not None and weight_kind == "sampling"
         self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
-        self._latest = Latest()
-        self.hulls: dict[tuple[Amounts | None, Amounts | None], Array] = {}
-        self._sums: WeakKeyDictionary[Amounts, Totals] = WeakKeyDictionary()
+        self.derived = Latest()
         if weights is None:
             ranked, labels = sort_with_labels(scores, positive, lower)
             self._find_steps(ranked)
@@ -85,12 +64,6 @@ class Tally:
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_sums": None}  # weak references cannot be pickled
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _sums=WeakKeyDictionary())
-
     def _find_steps(self, ranked: Array) -> None:
         """`_ends` is the number of rows at each step. Without ties that is the step itself."""
         edge = np.ones(len(ranked) + 1, bool)
@@ -100,29 +73,27 @@ class Tally:
 
     def _counted(self, labels: Flags) -> Totals:
         if self._ends is None:
-            return both(
-                lambda: running(labels, np.int64), lambda: running(~labels, np.int64), len(labels)
-            )
-        tp = running(labels, np.int64)[self._ends]
+            return both(lambda: running(labels), lambda: running(~labels), len(labels))
+        tp = running(labels)[self._ends]
         return tp, self._ends - tp
 
     @property
     def tp(self) -> Array:
         """Positives caught at each of `thresholds`."""
-        return self.totals[0][1:]
+        return self._scaled(self.totals[0][1:], 0)
 
     @property
     def fp(self) -> Array:
         """False alarms at each of `thresholds`."""
-        return self.totals[1][1:]
+        return self._scaled(self.totals[1][1:], 1)
 
     @property
     def positives(self) -> Any:
-        return self.totals[0][-1].item()
+        return self._scaled(self.totals[0][-1].item(), 0)
 
     @property
     def negatives(self) -> Any:
-        return self.totals[1][-1].item()
+        return self._scaled(self.totals[1][-1].item(), 1)
 
     @property
     def total(self) -> Any:
@@ -140,15 +111,21 @@ class Tally:
     def is_restated(self) -> bool:
         return self.class_scale != (1.0, 1.0)
 
-    @cached_property
+    @property
     def roc_auc(self) -> float:
         """The chance that a positive outranks a negative, a tie counting half."""
-        return areas.roc_auc(*self.totals)
+        return self.derived("roc_auc", lambda: areas.roc_auc(*self.totals))
 
-    @cached_property
+    @property
     def average_precision(self) -> float:
         """Precision averaged over the positives, each at the cut that first catches it."""
-        return areas.average_precision(*self.totals)
+        odds = self.class_scale[1] / self.class_scale[0]
+        return self.derived("precision", lambda: areas.average_precision(*self.totals, odds), odds)
+
+    @property
+    def corners(self) -> Array:
+        """The steps of the ROC curve's hull."""
+        return self.derived("corners", lambda: hull_corners(self.totals[1], self.totals[0]))
 
     @property
     def area_bounds(self) -> tuple[float, float]:
@@ -159,7 +136,17 @@ class Tally:
         return self.thresholds[step]
 
     def counts(self, steps: Any = EVERY_STEP) -> Counts:
-        return cells_at(self.totals, steps)
+        return Counts(*(self.cell(cell, steps) for cell in CELLS))
+
+    def cell(self, cell: str, steps: Any, amounts: Amounts | None = None) -> Any:
+        """A cell's count, or its sum of an amount, with each row counted by its weight."""
+        side = 0 if cell in POSITIVE_CELLS else 1
+        totals = (self.totals_of(amounts) if amounts else self.totals)[side]
+        flagged = totals[steps]
+        return self._scaled(flagged if cell in FLAGGED_CELLS else totals[-1] - flagged, side)
+
+    def _scaled(self, observed: Size, side: int) -> Size:
+        return observed * self.class_scale[side] if self.is_restated else observed
 
     def at(self, threshold: float | None) -> Cut:
         """The matrix at a threshold, which stays as given. None flags nothing."""
@@ -225,10 +212,10 @@ class Tally:
             return 0.0 - shortest_threshold(-flagged, -passed)
         return shortest_threshold(flagged, passed)
 
-    @cached_property
+    @property
     def order(self) -> Array:
         """Row numbers, strictest score first."""
-        return self.observed.order if self.is_restated else ranking(self.scores, self.lower)
+        return self.derived("order", lambda: ranking(self.scores, self.lower))
 
     def rows_between(self, first_step: int, last_step: int) -> Array:
         """The rows that `last_step` flags and `first_step` does not, strictest first."""
@@ -244,7 +231,7 @@ class Tally:
 
     def bands_of_rows(self, steps: Array) -> Array:
         """For each row, which two of the rising `steps` it lies between. They span all rows."""
-        return self._latest("bands", lambda: self._bands_of_rows(steps), steps.tobytes())
+        return self.derived("bands", lambda: self._bands_of_rows(steps), steps.tobytes())
 
     def _bands_of_rows(self, steps: Array) -> Array:
         sizes = np.diff(self.rows_flagged(steps))
@@ -258,37 +245,40 @@ class Tally:
         return steps if self._ends is None else self._ends[steps]
 
     def totals_of(self, amounts: Amounts) -> Totals:
-        """Running sums of an amount, with each row counted by its weight."""
-        if amounts not in self._sums:
-            weighted = amounts.values if self.weights is None else amounts.values * self.weights
-            self._sums[amounts] = self._running_totals(weighted)
-        return self._scaled(self._sums[amounts])
+        """Running sums of an amount as observed, with each row counted by its weight."""
+
+        def summed() -> Totals:
+            values, weights = amounts.values, self.weights
+            return self._running_totals(values if weights is None else values * weights)
+
+        return amounts.derived("totals", summed)
 
     def _running_totals(self, amounts: Array) -> Totals:
-        order, rows = self.order, len(self.scores)
-        ranked, labels = gathered(amounts, order), gathered(self.positive, order)
-        if self._ends is None:
-            return both(
-                lambda: running(ranked, where=labels), lambda: running(ranked, where=~labels), rows
-            )
-        groups = np.repeat(np.arange(0, 2 * self.last_step, 2), np.diff(self._ends))
-        groups += labels
-        sums = group_sums(groups, ranked, 2 * self.last_step)
-        return both(lambda: running(sums[1::2]), lambda: running(sums[::2]), rows)
+        order, ends = self.order, self._ends
+        firsts = order if ends is None else order[ends[:-1]]
+        ranked, labels = gathered(amounts, firsts), gathered(self.positive, firsts)
+        totals = np.zeros((2, len(firsts) + 1))
+        np.multiply(ranked, labels, out=totals[0, 1:])
+        np.subtract(ranked, totals[0, 1:], out=totals[1, 1:])
+        if ends is not None:
+            tied = np.flatnonzero(np.diff(ends) > 1)
+            totals[:, tied + 1] = self._sums_of_ties(amounts, tied)
+        positives, negatives = (partial(np.cumsum, side, out=side) for side in totals)
+        both(positives, negatives, len(order))
+        return totals[0], totals[1]
 
-    def _scaled(self, totals: Totals) -> Totals:
-        if not self.is_restated:
-            return totals
-        return totals[0] * self.class_scale[0], totals[1] * self.class_scale[1]
+    def _sums_of_ties(self, amounts: Array, tied: Array) -> Array:
+        """Among the positives and the negatives of each of these distinct scores."""
+        starts = self.rows_flagged(tied)
+        sizes = self.rows_flagged(tied + 1) - starts
+        rows, tie = self.order[stretches(starts, sizes)], np.repeat(np.arange(len(tied)), sizes)
+        negative = ~gathered(self.positive, rows)
+        return pair_counts(negative, tie, (2, len(tied)), gathered(amounts, rows))
 
     def squares(self, steps: Any) -> Counts:
         """The variance of each cell's count, which is the count itself for plain rows."""
-        totals = self.totals_of(self.sampling_weights) if self.sampling_weights else self.totals
-        cells = cells_at(totals, steps)
-        positive, negative = self.class_scale
-        return Counts(
-            cells.tp * positive, cells.fp * negative, cells.fn * positive, cells.tn * negative
-        )
+        scale = dict(zip(CELLS, self.class_scale * 2, strict=True))
+        return Counts(*(self.cell(c, steps, self.sampling_weights) * scale[c] for c in CELLS))
 
     @property
     def observed(self) -> Self:
@@ -314,7 +304,5 @@ class Tally:
                 total * (1 - prevalence) / observed.negatives,
             )
         restated = copy.copy(observed)
-        restated.__dict__.pop("average_precision", None)
-        restated._observed, restated.class_scale, restated._sums = observed, scale, observed._sums
-        restated.totals = restated._scaled(observed.totals)
+        restated._observed, restated.class_scale = observed, scale
         return restated

@@ -11,6 +11,8 @@ First = TypeVar("First")
 Second = TypeVar("Second")
 
 WORTH_A_THREAD = 200_000
+PIECE = 2**16
+"""Rows that stay in the processor's cache."""
 
 
 def both(
@@ -23,8 +25,17 @@ def both(
         return first(), pending.result()
 
 
-def in_halves(job: Callable[[slice], object], rows: int) -> None:
-    both(lambda: job(slice(0, rows // 2)), lambda: job(slice(rows // 2, rows)), rows)
+def in_halves(job: Callable[[slice], First], rows: int) -> tuple[First, First]:
+    return both(lambda: job(slice(0, rows // 2)), lambda: job(slice(rows // 2, rows)), rows)
+
+
+def pieces(part: slice, size: int = PIECE) -> list[slice]:
+    return [slice(at, min(at + size, part.stop)) for at in range(part.start, part.stop, size)]
+
+
+def in_pieces(job: Callable[[slice], object], rows: int) -> None:
+    """For a job of several steps, whose arrays between the steps would be slow to allocate."""
+    in_halves(lambda half: list(map(job, pieces(half))), rows)
 
 
 def gathered(values: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:

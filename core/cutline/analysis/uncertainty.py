@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.analysis.arrays import Array, Flags, ratio
+from cutline.analysis.bundles import Bundles
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
 from cutline.analysis.intervals import TAIL, Interval, middle
 from cutline.analysis.ladder import Ladder
 from cutline.analysis.metrics import METRICS
+from cutline.analysis.pooling import pooled_between
 from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import strata_between, strata_of_rows
+from cutline.analysis.strata import UNCHANGED, strata_between, strata_of
 
 Pair = tuple[int, int]
 """The steps of the cut to act on and of the cut to review down to. Equal for a single cut."""
@@ -38,10 +40,9 @@ def _cost_draws(costs: Costs, pairs: list[Pair], review_price: float) -> list[Ar
     return [ladder.cost_of_pair(act, review, review_price) for act, review in places]
 
 
-def switch_intervals(costs: Costs, old: Flags, new: Flags) -> tuple[Interval, Interval]:
-    """The saving, and the extra catches, from flagging the rows `new` in place of `old`."""
-    bands = (old == new).view(np.uint8) * np.uint8(2) + (new > old)
-    ladder = strata_of_rows(costs, bands, 3).with_half_rows().resampled()
+def switch_intervals(costs: Costs, switch: Bundles) -> tuple[Interval, Interval]:
+    """The saving, and the extra catches, from flagging some rows in place of others."""
+    ladder = strata_of(costs, switch, UNCHANGED + 1).with_half_rows().resampled()
 
     def gain(totals: Array) -> Interval:
         dropped, added = np.diff(totals[:, :3]).T
@@ -56,7 +57,7 @@ def as_good_as(costs: Costs, goal: Goal, best: int, allowed: Flags) -> tuple[int
     nearby = np.geomspace(1, last, 60).astype(int)
     around = np.clip(np.concatenate([best - nearby, [best], best + nearby]), 0, last)
     steps = np.union1d(spread_steps(costs.tally, 300), around)
-    ladder = strata_between(costs, steps).resampled()
+    ladder = pooled_between(costs, steps).resampled()
     if goal.metric is None:
         loss = ladder.costs
     else:
@@ -87,7 +88,7 @@ class CurveBands:
 def curve_bands(costs: Costs) -> CurveBands:
     tally = costs.tally
     steps = spread_steps(tally, 2 * _BAND_POINTS)
-    ladder = strata_between(costs, steps).resampled()
+    ladder = pooled_between(costs, steps).resampled()
     cost = Band(steps, *middle(ladder.costs))
     if not (tally.positives and tally.negatives):
         return CurveBands(None, None, cost)

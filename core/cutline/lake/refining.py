@@ -5,11 +5,11 @@ from functools import reduce
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, Flags
-from cutline.analysis.choosing import CHEAPEST, allowed_steps, lowest
+from cutline.analysis.allowing import allowed_steps, could_change
+from cutline.analysis.arrays import Flags
+from cutline.analysis.choosing import CHEAPEST, promising_blocks
 from cutline.analysis.costs import Costs
-from cutline.analysis.counts import CELLS, Counts
-from cutline.analysis.goal import ROUNDING, Goal
+from cutline.analysis.goal import Goal
 from cutline.lake.buckets import Buckets, Run
 
 _MOST_RUNS = 12
@@ -30,35 +30,15 @@ def might_hold_the_best(buckets: Buckets, costs: Costs, goal: Goal) -> Flags:
 
 
 def _might_win(costs: Costs, goal: Goal) -> Flags:
-    """No cut inside a bucket beats its best corner: all or none of its catches and alarms."""
+    """Each bucket is a block of cuts, of which only the edges are known."""
     tally = costs.tally
-    counts, ends = tally.counts(), (slice(None, -1), slice(1, None))
-    corners = [
-        Counts(counts.tp[a], counts.fp[b], counts.fn[a], counts.tn[b]) for a in ends for b in ends
-    ]
-
-    def loss(cells: Counts) -> Array:
-        if goal.metric is None:
-            return np.asarray(sum(costs.prices[cell].factor * cells[cell] for cell in CELLS), float)
-        return np.asarray(goal.metric.of(cells) * (-1.0 if goal.highest else 1.0))
-
-    allowed, possible = allowed_steps(tally, goal), np.ones(tally.last_step, bool)
+    counts, allowed = tally.counts(), allowed_steps(tally, goal)
+    possible = promising_blocks(costs, goal, np.arange(tally.last_step + 1), allowed)
     for each in goal.requirements:
-        possible &= reduce(
-            np.logical_or, (each.holds(c) | np.isnan(each.metric.of(c)) for c in corners)
-        )
+        possible &= each.holds(counts)[1:] | could_change(each, counts)
     if goal.confidence is not None:
         possible &= allowed[:-1] | allowed[1:]
-    best = lowest(loss(counts), allowed)
-    if best is None:
-        return possible
-    to_beat = loss(counts)[best]
-    bound = np.nan_to_num(reduce(np.minimum, map(loss, corners)), nan=-np.inf)
-    # Before the best so far a tie would win, since it flags fewer rows.
-    slack, before = ROUNDING * abs(to_beat), np.arange(tally.last_step) < best
-    return np.asarray(
-        possible & np.where(before, bound <= to_beat + slack, bound < to_beat - slack)
-    )
+    return possible
 
 
 def as_runs(wanted: Flags, joined: bool) -> list[Run]:

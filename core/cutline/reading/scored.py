@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.sweep import Sweep
-from cutline.analysis.tally import Amounts
 from cutline.errors import InputError, quoted
 from cutline.reading.classes import NO_CLASS
 from cutline.reading.confidence import positive_scores

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.advice import Advice
-from cutline.analysis.choosing import CHEAPEST, allowed_steps
+from cutline.analysis.allowing import allowed_steps, outermost
+from cutline.analysis.choosing import CHEAPEST
 from cutline.analysis.counts import CELLS
 from cutline.errors import UnmetRequirement
 from cutline.study import Study
@@ -46,8 +47,7 @@ def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict
         state["recommended_review"] = board.stop(advice.outcome.review_cut)
     if settings.require:
         allowed = advice.allowed if advice else allowed_steps(study.costs.tally, settings.goal)
-        edges = np.flatnonzero(allowed)[[0, -1]] if advice else board.steps
-        steps = np.union1d(board.steps, edges)
+        steps = np.union1d(board.steps, outermost(allowed))
         state["ruled_out"] = board.spans(~allowed[steps], steps)
     if resampled:
         state["bands"] = board.bands(study.bands)

@@ -12,10 +12,10 @@ from cutline.analysis.arrays import Array, ratio
 from cutline.analysis.confusion import Confusion
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import parse_threshold, threshold_text
-from cutline.analysis.encoding import pair_counts
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.predictions import Predictions
 from cutline.analysis.stops import spread_steps
+from cutline.analysis.sums import pair_counts
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, plain_json
 from cutline.views.scales import ByScore, round_numbers

@@ -69,7 +69,8 @@ class ByScore:
         edges = np.concatenate([[-np.inf], edges, [np.inf]])
         steps = tally.steps_at(edges)
         steps[[0, -1]] = (0, tally.last_step) if tally.lower else (tally.last_step, 0)
-        return Histogram(self._place(edges), *(np.abs(np.diff(t[steps])) for t in tally.totals))
+        counts = tally.counts(steps)
+        return Histogram(self._place(edges), *np.abs(np.diff([counts.tp, counts.fp])))
 
     def is_cramped(self) -> bool:
         """Whether nearly all rows, of many different scores, share a sliver of the track."""
