@@ -58,6 +58,18 @@ FAULTS = {
     "broken parquet": (b"PAR1 and nothing else", ["damaged Parquet"]),
     "broken workbook": (b"PK\x03\x04 and nothing else", ["no Excel workbook"]),
     "broken json": ('{"y": 1, "score": 0.9}\n{"y": 0,\n', ["line 2", "not JSON"]),
+    "a word in json after blank lines": (
+        '\n{"y": 1, "score": 0.9}\n \n{"y": 0, "score": "x"}',
+        ["line 4", '"x"'],
+    ),
+    "bottomless json": (
+        '{"y": 1, "score": 0.9}\n{"y":' + "[" * 10**6 + "]" * 10**6 + "}",
+        ["nested too deeply"],
+    ),
+    "a word among padded columns": (
+        "  y  score\n\n  1    0.9  \n  0   high\n",
+        ["line 4", '"high"'],
+    ),
     "a word in json": ('{"y": 1, "score": 0.9}\n{"y": 0, "score": "x"}\n', ["line 2", '"x"']),
 }
 

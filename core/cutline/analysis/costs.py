@@ -10,7 +10,7 @@ from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.hull import hull_corners
-from cutline.analysis.tally import EVERY_STEP, Tally, Totals
+from cutline.analysis.tally import EVERY_STEP, Tally
 from cutline.errors import InputError
 from cutline.latest import Latest
 
@@ -78,7 +78,7 @@ class Costs:
         """The size of the terms of the total, against which rounding is judged."""
         return float(sum(abs(self.part(cell, step)) for cell in CELLS))
 
-    def regrets(self, steps: Any = EVERY_STEP) -> Totals:
+    def regrets(self, steps: Any = EVERY_STEP) -> tuple[Any, Any]:
         """What false alarms, and misses, cost beyond getting the same rows right."""
         last = self.tally.last_step
         return (

@@ -7,7 +7,7 @@ must travel with a score, its label or its row number, is packed into the score'
 import numpy as np
 
 from cutline.analysis.arrays import Array, Flags, stretches
-from cutline.analysis.threads import WORTH_A_THREAD, both, in_halves
+from cutline.analysis.threads import WORTH_A_THREAD, both, in_halves, in_pieces
 
 
 def sort_with_labels(scores: Array, positive: Flags, lower: bool) -> tuple[Array, Flags]:
@@ -55,7 +55,7 @@ def ranking(scores: Array, lower: bool) -> Array:
         exact[part] ^= (exact[part] >> 63) & np.iinfo(np.int64).max
         keys[part] |= exact[part] & ~row_mask
 
-    in_halves(pack, rows)
+    in_pieces(pack, rows)
     order = _sort(keys) & row_mask
 
     # The row number took the place of the last bits, so scores that differ only there are
@@ -63,9 +63,14 @@ def ranking(scores: Array, lower: bool) -> Array:
     if not np.bitwise_or.reduce(exact) & row_mask:
         return order
     keys >>= spare_bits
-    pairs = np.flatnonzero(keys[1:] == keys[:-1])
-    misplaced = pairs[exact[order[pairs]] > exact[order[pairs + 1]]]
-    runs = keys[misplaced]
+    is_misplaced = np.zeros(rows, bool)
+
+    def check(part: slice) -> None:
+        pairs = part.start + np.flatnonzero(keys[1:][part] == keys[part])
+        is_misplaced[pairs] = exact[order[pairs]] > exact[order[pairs + 1]]
+
+    in_pieces(check, rows - 1)
+    runs = keys[is_misplaced]
     runs = runs[np.diff(runs, prepend=runs[:1] - 1) != 0]
     starts = np.searchsorted(keys, runs)
     lengths = np.searchsorted(keys, runs, side="right") - starts

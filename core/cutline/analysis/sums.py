@@ -63,10 +63,3 @@ def _exact_sums(codes: Callable[[slice], Array], values: Array, size: int) -> Ar
 
 def _largest(values: Array) -> float:
     return float(max(values.max(initial=0), -values.min(initial=0)))
-
-
-def running(flags: Array) -> Array:
-    """Entry `k` is how many of the first `k` flags are set."""
-    totals = np.zeros(len(flags) + 1, np.int64)
-    totals[1:] = flags
-    return np.cumsum(totals, out=totals)

@@ -3,27 +3,24 @@
 import copy
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 
 from cutline.analysis import areas
 from cutline.analysis.amounts import Amounts
-from cutline.analysis.arrays import Array, Flags, stretches
+from cutline.analysis.arrays import Array, Flags
 from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import shortest_threshold
 from cutline.analysis.hull import hull_corners
+from cutline.analysis.running import Totals, running_counts, running_sums
 from cutline.analysis.sorting import ranking, sort_with_labels
-from cutline.analysis.sums import pair_counts, running
-from cutline.analysis.threads import both, gathered, in_halves
+from cutline.analysis.threads import gathered, in_halves
 from cutline.errors import InputError
 from cutline.latest import Latest
 
 WeightKind = Literal["sampling", "repeats"]
-Totals = tuple[Array, Array]
-"""Running totals among the positives and among the negatives, one entry a step."""
 
 EVERY_STEP = slice(None)
 Size = TypeVar("Size", float, Array)
@@ -56,11 +53,11 @@ class Tally:
         if weights is None:
             ranked, labels = sort_with_labels(scores, positive, lower)
             self._find_steps(ranked)
-            self.totals: Totals = self._counted(labels)
+            self.totals: Totals = running_counts(labels, self._ends)
         else:
             self._find_steps(gathered(scores, self.order))
             self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
-            self.totals = self._running_totals(weights)
+            self.totals = self._running_totals(None)
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
 
@@ -70,12 +67,6 @@ class Tally:
         np.not_equal(ranked[1:], ranked[:-1], out=edge[1:-1])
         self._ends = None if edge.all() else np.flatnonzero(edge)
         self.thresholds: Array = ranked if self._ends is None else ranked[edge[1:]]
-
-    def _counted(self, labels: Flags) -> Totals:
-        if self._ends is None:
-            return both(lambda: running(labels), lambda: running(~labels), len(labels))
-        tp = running(labels)[self._ends]
-        return tp, self._ends - tp
 
     @property
     def tp(self) -> Array:
@@ -247,33 +238,12 @@ class Tally:
     def totals_of(self, amounts: Amounts) -> Totals:
         """Running sums of an amount as observed, with each row counted by its weight."""
 
-        def summed() -> Totals:
-            values, weights = amounts.values, self.weights
-            return self._running_totals(values if weights is None else values * weights)
+        return amounts.derived("totals", lambda: self._running_totals(amounts.values))
 
-        return amounts.derived("totals", summed)
-
-    def _running_totals(self, amounts: Array) -> Totals:
-        order, ends = self.order, self._ends
-        firsts = order if ends is None else order[ends[:-1]]
-        ranked, labels = gathered(amounts, firsts), gathered(self.positive, firsts)
-        totals = np.zeros((2, len(firsts) + 1))
-        np.multiply(ranked, labels, out=totals[0, 1:])
-        np.subtract(ranked, totals[0, 1:], out=totals[1, 1:])
-        if ends is not None:
-            tied = np.flatnonzero(np.diff(ends) > 1)
-            totals[:, tied + 1] = self._sums_of_ties(amounts, tied)
-        positives, negatives = (partial(np.cumsum, side, out=side) for side in totals)
-        both(positives, negatives, len(order))
-        return totals[0], totals[1]
-
-    def _sums_of_ties(self, amounts: Array, tied: Array) -> Array:
-        """Among the positives and the negatives of each of these distinct scores."""
-        starts = self.rows_flagged(tied)
-        sizes = self.rows_flagged(tied + 1) - starts
-        rows, tie = self.order[stretches(starts, sizes)], np.repeat(np.arange(len(tied)), sizes)
-        negative = ~gathered(self.positive, rows)
-        return pair_counts(negative, tie, (2, len(tied)), gathered(amounts, rows))
+    def _running_totals(self, amounts: Array | None) -> Totals:
+        """With no amounts, of the weights themselves."""
+        factors = [each for each in (amounts, self.weights) if each is not None]
+        return running_sums(self.positive, factors, self.order, self._ends)
 
     def squares(self, steps: Any) -> Counts:
         """The variance of each cell's count, which is the count itself for plain rows."""

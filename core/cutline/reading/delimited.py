@@ -40,12 +40,19 @@ def read_delimited(source: Source, text: bytes) -> Table:
     # polars is many times faster, but takes neither padded quotes nor a quote inside a field,
     # and does not say where a fault is. The standard library does all three.
     body = None
-    if separator != " " and not any(f'{separator} "' in line for line in lines):
+    if separator == " ":
+        body = None if b'"' in text else _read_fast(_single_spaced(text), " ", header, line_count)
+    elif not any(f'{separator} "' in line for line in lines):
         body = _read_fast(text, separator, header, line_count)
     body = body or _read_with_care(source, text, separator, header)
     # In a comma-separated file, a field more than the header may as well be a decimal comma.
     row_names = separator != "," or lines[-1].startswith('"')
     return table_below(source, header, *filled_rows(*body), "line", row_names)
+
+
+def _single_spaced(text: bytes) -> bytes:
+    lines = pl.read_lines(text).select(pl.first().str.strip_chars(" ").str.replace_all(" +", " "))
+    return lines.write_csv(include_header=False, quote_style="never").encode()
 
 
 def _count_lines(text: bytes) -> int:

@@ -21,7 +21,7 @@ def read_table(source: Source) -> Table:
         return read_workbook(source, data)
     text = _as_utf8(source, data)
     if re.match(rb'\s*(\[\s*)?\{\s*["}]', text):
-        return read_json(source, text.decode())
+        return read_json(source, text)
     return read_delimited(source, text)
 
 

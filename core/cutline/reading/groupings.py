@@ -54,8 +54,8 @@ def _grouping(data: Scored, name: str, how: Cutting) -> Grouping:
         classes = read_classes(column, MOST_SEGMENTS, _BLANKS)
         labels, codes = list(classes.names), classes.codes[data.table_rows]
     labels = [*labels, NO_VALUE]
-    codes = np.where(codes < 0, len(labels) - 1, codes)
-    used = np.bincount(codes, minlength=len(labels)) > 0
+    used = np.zeros(len(labels), bool)
+    used[codes] = True  # a code of -1 is the last
     kept = tuple(label for label, use in zip(labels, used, strict=True) if use)
     if len(kept) > MOST_SEGMENTS:
         raise InputError(f"That makes {len(kept):,} segments, and the limit is {MOST_SEGMENTS:,}.")

@@ -54,7 +54,7 @@ def read_models(first: Scored, others: Sequence[str]) -> list[Scored]:
         models.append(read_scored(first.table, layout))
     if len({model.layout.score for model in models}) < len(models):
         raise InputError("A comparison needs two or more different score columns.")
-    scored_by = np.zeros(first.table.height, int)
+    scored_by = np.zeros(first.table.height, np.min_scalar_type(len(models)))
     for model in models:
         scored_by[model.table_rows] += 1
     shared = scored_by == len(models)

@@ -31,11 +31,10 @@ def read_numbers(column: Column, role: str) -> Array:
 
 def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
     origin = column.origin
-    numbers = cells.cast(pl.Float64, strict=False)
-    if origin.decimal != ",":
-        odd = (numbers.is_null() & cells.is_not_null()).arg_true()
-        if spelling.bare_numbers(cells.gather(odd)).null_count() == len(odd):
-            return numbers
+    numbers = spelling.plain_numbers(cells, origin.decimal or ".")
+    odd = cells.filter(numbers.is_null() & cells.is_not_null())
+    if not any(spelling.bare_numbers(part).count() for part in (odd.head(100), odd)):
+        return numbers
 
     bare = spelling.bare_numbers(cells)
     mark = origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare)

@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -14,6 +16,8 @@ from cutline.reading.table import Table, make_table
 
 # Numbers stay text, as in a CSV file, so that one rule reads them all.
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+# Deep nesting would overflow its stack, and it turns half a surrogate pair into a NUL.
+_TOO_ODD_FOR_POLARS = r"[{\[](?:[^{\[]*[{\[]){20}|\\u[dD][89a-fA-F]"
 
 
 def read_parquet(source: Source, data: bytes) -> Table:
@@ -37,13 +41,33 @@ def table_from_frame(source: Source, frame: pl.DataFrame) -> Table:
     return make_table(source, frame.get_columns(), frame.columns, "row", places)
 
 
-def read_json(source: Source, text: str) -> Table:
+def read_json(source: Source, text: bytes) -> Table:
     """JSON Lines, or one array of objects."""
-    is_array = text.lstrip().startswith("[")
+    limits.check_shape(source.name, text.count(b"\n"), 1)
+    is_array = bool(re.match(rb"\s*\[", text))
+    if not is_array:
+        # polars is several times faster, but takes no NaN and does not say where a fault is.
+        with suppress(pl.exceptions.PolarsError):
+            if table := _read_lines_fast(source, text):
+                return table
+    return _read_with_care(source, text.decode(), is_array)
+
+
+def _read_lines_fast(source: Source, text: bytes) -> Table | None:
+    lines = pl.read_lines(text).to_series()
+    if lines.str.contains(_TOO_ODD_FOR_POLARS).any():
+        return None
+    places = lines.str.contains(r"\S").arg_true() + 1
+    names = pl.scan_ndjson(text, infer_schema_length=None).collect_schema().names()
+    limits.check_shape(source.name, len(places), len(names))
+    frame = pl.read_ndjson(text, schema=dict.fromkeys(names, pl.String))
+    return make_table(source, frame.get_columns(), names, "line", places)
+
+
+def _read_with_care(source: Source, text: str, is_array: bool) -> Table:
     unit = "record" if is_array else "line"
     columns: dict[str, list[str | None]] = {}
     places: list[int] = []
-    limits.check_shape(source.name, text.count("\n"), 1)
     for place, record in _records(source, text, is_array):
         if not isinstance(record, dict):
             raise InputError(f"{source.name}, {unit} {place}: {quoted(record)} is not an object.")

@@ -16,6 +16,15 @@ EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 """1.234 and 1,234 are each a little over one, or a little over a thousand."""
 
 
+def plain_numbers(cells: pl.Series, mark: DecimalMark) -> pl.Series:
+    """Quick, and null for a cell that holds more than digits, a sign, an exponent and the mark."""
+    text = pl.first()
+    if mark == ",":
+        pointed = text.str.replace(",", ".", literal=True)
+        text = pl.when(text.str.contains(r"^[^.]*[^.,]$")).then(pointed)
+    return cells.to_frame().lazy().select(text.cast(pl.Float64, strict=False)).collect().to_series()
+
+
 def bare_numbers(cells: pl.Series) -> pl.Series:
     """Cells without padding, currency signs, spaced thousands and typographer's minus signs.
 

@@ -81,12 +81,12 @@ class Table:
 
     def column(self, name: str, setting: str, among: Sequence[Column] = ()) -> Column:
         """By its name, whatever the case and padding. `among` is searched first."""
-        wanted = name.strip().casefold()
+        wanted, key = name.strip().casefold(), names.key(name)
         for columns in (among, self.columns):
             for found in (
                 [c for c in columns if c.name == name],
                 [c for c in columns if wanted in (c.name.casefold(), c.header.casefold())],
-                [c for c in columns if c.key and c.key == names.key(name)],
+                [c for c in columns if c.key and c.key == key],
             ):
                 if len(found) == 1:
                     return found[0]
