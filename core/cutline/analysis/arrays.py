@@ -68,7 +68,9 @@ def as_weights(values: ArrayLike, rows: int) -> Array:
 def ratio(numerator: Any, denominator: Any) -> Any:
     """A quotient that is NaN, never 0 or infinite, where the denominator is empty."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(denominator == 0, np.nan, np.true_divide(numerator, denominator))[()]
+        quotient = np.asarray(np.true_divide(numerator, denominator))
+    np.copyto(quotient, np.nan, where=denominator == 0)
+    return quotient[()]
 
 
 def stretches(starts: Array, lengths: Array) -> Array:

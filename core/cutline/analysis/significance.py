@@ -1,7 +1,7 @@
 """Tests for whether a difference is more than noise."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -15,6 +15,7 @@ from cutline.analysis.bundles import Bundles
 from cutline.analysis.intervals import TAIL
 from cutline.analysis.strata import ADDED, UNCHANGED
 from cutline.analysis.tally import Tally
+from cutline.analysis.threads import in_pieces, pieces
 
 RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - TAIL)
@@ -45,39 +46,44 @@ class Placements:
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally = tally.observed
-        tp, fp = tally.totals
-        of_positive = 1 - ratio((fp[1:] + fp[:-1]) / 2, tally.negatives)
-        of_negative = ratio((tp[1:] + tp[:-1]) / 2, tally.positives)
-        if tally.last_step < len(tally.scores):
-            ties = np.diff(tally.rows_flagged(np.arange(tally.last_step + 1)))
-            of_positive, of_negative = np.repeat(of_positive, ties), np.repeat(of_negative, ties)
-        self.values = np.empty(len(tally.scores))
-        self.values[tally.order] = np.where(tally.positive[tally.order], of_positive, of_negative)
+        (tp, fp), order = tally.totals, tally.order
+        self.values = np.empty(len(order))
+
+        def place(part: slice) -> None:
+            rows, before = order[part], tally.steps_within_rows(np.arange(part.start, part.stop))
+            of_positive = 1 - ratio((fp[before] + fp[before + 1]) / 2, tally.negatives)
+            of_negative = ratio((tp[before] + tp[before + 1]) / 2, tally.positives)
+            self.values[rows] = np.where(tally.positive[rows], of_positive, of_negative)
+
+        in_pieces(place, len(order))
+
+    def _errors(self, part: slice) -> Array:
+        """Each class's placements average the AUC."""
+        return self.values[part] - self.tally.roc_auc
 
     @property
     def auc(self) -> Estimate:
-        auc, half = self.tally.roc_auc, _Z * math.sqrt(self._variance(self.values))
+        auc, half = self.tally.roc_auc, _Z * math.sqrt(self._variance(self._errors))
         return Estimate(auc, *np.clip([auc - half, auc + half], 0, 1).tolist())
 
     def against(self, other: "Placements") -> Test:
         """Paired: both are of the same rows."""
         gap = self.tally.roc_auc - other.tally.roc_auc
-        return z_test(gap, self._variance(self.values - other.values))
+        return z_test(gap, self._variance(lambda part: self._errors(part) - other._errors(part)))
 
-    def _variance(self, values: Array) -> float:
-        tally, variance = self.tally, 0.0
-        for members in (tally.positive, ~tally.positive):
-            own = values.compress(members)
-            weights = None if tally.weights is None else tally.weights.compress(members)
-            size = len(own) if weights is None else weights.sum()
-            rows = len(own) if tally.sampling_weights else size
-            if rows <= 1:
-                return math.nan
-            errors = (own - np.average(own, weights=weights)) ** 2
-            if weights is not None:
-                errors *= weights**2 if tally.sampling_weights else weights
-            variance += errors.sum() / size**2 * rows / (rows - 1)
-        return float(variance)
+    def _variance(self, errors: Callable[[slice], Array]) -> float:
+        tally, sums = self.tally, np.zeros(2)
+        rows = sizes = np.array([tally.negatives, tally.positives], float)
+        if tally.sampling_weights:
+            rows = np.bincount(tally.positive, minlength=2)
+        if rows.min() <= 1:
+            return math.nan
+        for part in pieces(slice(0, len(self.values))):
+            squares = errors(part) ** 2
+            if tally.weights is not None:
+                squares *= tally.weights[part] ** (2 if tally.sampling_weights else 1)
+            sums += np.bincount(tally.positive[part], squares, 2)
+        return float(np.sum(sums / sizes**2 * rows / (rows - 1)))
 
 
 class Areas:

@@ -235,6 +235,10 @@ class Tally:
         """Rows of the input, whatever their weight."""
         return steps if self._ends is None else self._ends[steps]
 
+    def steps_within_rows(self, rows: Array) -> Array:
+        """The last step whose `rows_flagged` is no more than each of these."""
+        return rows if self._ends is None else np.searchsorted(self._ends, rows, side="right") - 1
+
     def totals_of(self, amounts: Amounts) -> Totals:
         """Running sums of an amount as observed, with each row counted by its weight."""
 
