@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from pages import frame, server
+from pages import frame, server, serving
 
 
 def main() -> None:
     frame.show_page()
 
 
-app = st.App(main, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(main, routes=serving.routes(), middleware=serving.MIDDLEWARE, lifespan=server.lifespan)
 
 if __name__ == "__main__":
     app.run()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from cutline.errors import CutlineError
 from cutline.views import assets, class_findings, notes
-from pages import live, places, samples, store, text, widgets, workspace
+from pages import places, samples, store, text, widgets, workspace
 from pages.workspace import NoScores, Workspace
 
 _HERE = Path(__file__).parent
@@ -14,7 +14,6 @@ _HERE = Path(__file__).parent
 
 def show_page() -> None:
     st.set_page_config(page_title="Cutline", page_icon=str(_HERE / "icon.svg"), layout="wide")
-    live.preload()
     st.logo(str(_HERE / "logo.svg"))
     st.html(f"<style>{(_HERE / 'page.css').read_text('utf-8')}{assets.stylesheet()}</style>")
     page = st.navigation([places.page(name) for name in places.TITLES], position="top")

@@ -12,9 +12,7 @@ from pages.widgets import attempt
 
 _LOADER = """
 const host = import(new URL("cutline/live/streamlit.js", location.href));
-host.then(({ loadPlotly }) => loadPlotly());
 export default function (component) {
-  if (!component.data) return;
   host.then(({ render }) => render(component));
   return () => host.then(({ remove }) => remove(component.parentElement));
 }
@@ -43,15 +41,12 @@ def show(
     if state is not None:
         take = st.session_state.get if keep_refusal else st.session_state.pop
         state = state | {"error": take("refusal", "")}
-    data = {"view": view, "id": table_id, "state": state, "answers": message().get("number", 0)}
+    # As text, since Streamlit would import pandas to ask whether a dict is a data frame.
+    data = {"view": view, "id": table_id, "state": json.dumps(state, allow_nan=False)}
+    data["answers"] = message().get("number", 0)
     if message().get("has") != table_id:
         data["table"] = table()
     _component()(key=key, data=data, on_message_change=receive)
-
-
-def preload() -> None:
-    """Has the browser load plotly.js while Python is still counting."""
-    _component()(key="preload")
 
 
 def _component() -> Callable[..., object]:

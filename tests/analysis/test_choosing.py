@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial import ConvexHull
 
 from cutline import METRICS, Cut, InputError, Sweep, UnmetRequirement
 from cutline.analysis import blocks
@@ -108,6 +109,16 @@ def test_the_hull_holds_the_cheapest_cut_for_any_prices(rows, fp, fn, seed):
         units = sweep.costs(fn_cost=amounts).units()
         corners = hull_corners(units.fp, -units.fn)
         assert sweep.best(fp, fn * amounts).step in corners
+
+
+def test_the_hull_of_many_cuts_is_scipys():
+    rng = np.random.default_rng(1)
+    truth = rng.random(50_000) < 0.3
+    sweep = Sweep(truth, rng.normal(truth), sample_weight=rng.random(50_000))
+    tp, fp = sweep.totals
+    below = [[2 * fp[-1], -1]]
+    found = ConvexHull(np.concatenate([np.column_stack([fp, tp]), below])).vertices
+    assert sweep.corners.tolist() == sorted({0, *found, len(tp) - 1} - {len(tp)})
 
 
 def in_few_blocks(find, most):

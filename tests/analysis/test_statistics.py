@@ -128,3 +128,13 @@ def test_advice_on_the_smallest_inputs_brackets_its_own_cost(rows, maximize, pri
     advice = Sweep(*rows).advise(fn_cost=price, maximize=maximize)
     assert advice.cost.low <= advice.outcome.cost <= advice.cost.high
     assert advice.as_good[0].step <= advice.cut.step <= advice.as_good[1].step
+
+
+def test_the_cheapest_cut_at_each_ratio_is_found_among_refunds_too():
+    rng = np.random.default_rng(6)
+    truth, (fees, amounts) = rng.random(300) < 0.4, rng.normal(1, 2, (2, 300))
+    sweep = Sweep(truth, rng.normal(truth))
+    found = sweep.advise(fp_cost=fees, fn_cost=amounts).sensitivity
+    for times in np.geomspace(0.01, 100, 50):
+        best = sweep.best(fp_cost=fees, fn_cost=times * amounts)
+        assert found.steps[np.searchsorted(found.ratios, times * found.ratio)] == best.step

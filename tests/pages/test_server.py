@@ -79,3 +79,21 @@ def test_a_page_from_another_site_causes_no_look_up_of_this_machine(monkeypatch)
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_: pytest.fail("a name was looked up"))
     assert not is_url_from_allowed_origins("http://another.test")
+
+
+def test_a_browser_that_kept_the_page_but_not_its_secret_gets_a_new_one(port):
+    address = f"http://127.0.0.1:{port}/"
+    with urllib.request.urlopen(address) as plain:
+        kept = {"Accept": "text/html", "If-None-Match": plain.headers["etag"]}
+    with urllib.request.urlopen(urllib.request.Request(address, headers=kept)) as page:
+        assert "HttpOnly" in page.headers["set-cookie"]
+        assert b"cutline/plotly.min.js" in page.read()
+
+
+def test_a_browser_need_not_fetch_plotly_twice(port):
+    address = f"http://127.0.0.1:{port}/cutline/plotly.min.js"
+    with urllib.request.urlopen(address) as first:
+        again = urllib.request.Request(address, headers={"If-None-Match": first.headers["etag"]})
+    with pytest.raises(urllib.error.HTTPError, match="304") as raised:
+        urllib.request.urlopen(again)
+    raised.value.close()

@@ -119,13 +119,10 @@ class Comparison:
         """Each model's lowest cost, in false alarms, when an average miss costs RATIOS of them."""
         lowest = []
         for costs in self.costs:
-            tally = costs.tally
-            if costs.mistake_prices is None:
-                costs = Costs(tally)
+            costs = costs if costs.mistake_prices else Costs(costs.tally)
+            alarm, miss = costs.mistake_prices or (1, 1)
             alarms, misses = costs.regrets(cheapest_at_some_ratio(costs, candidate_steps(costs)))
-            in_alarms = alarms * (tally.negatives / (alarms[-1] or 1))
-            in_misses = misses * (tally.positives / (misses[0] or 1))
-            lowest.append((in_alarms + RATIOS[:, None] * in_misses).min(axis=1))
+            lowest.append((alarms / alarm + RATIOS[:, None] * (misses / miss)).min(axis=1))
         return np.array(lowest)
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import Array
-from cutline.analysis.counts import CELLS, Counts
+from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.hull import hull_corners
 from cutline.analysis.tally import EVERY_STEP, Tally
 from cutline.errors import InputError
@@ -60,8 +60,14 @@ class Costs:
         tally, columns = self.tally, (self.prices.fp.column, self.prices.fn.column)
         if not any(columns):
             return tally.corners
-        alarms, catches = (tally.totals_of(each) if each else tally.totals for each in columns)
-        return tally.derived("priced corners", lambda: hull_corners(alarms[1], catches[0]), columns)
+        return tally.derived(
+            "priced corners", lambda: hull_corners(self._rising("fp"), self._rising("fn")), columns
+        )
+
+    def _rising(self, cell: str) -> Array:
+        column, side = self.prices[cell].column, 0 if cell in POSITIVE_CELLS else 1
+        totals = (self.tally.totals_of(column) if column else self.tally.totals)[side]
+        return np.maximum.accumulate(totals) if column and column.has_negatives else totals
 
     def least_within(self, edges: Array) -> Counts:
         """No cut between two neighbouring `edges` costs less than this in a cell."""

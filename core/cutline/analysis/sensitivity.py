@@ -36,9 +36,6 @@ def price_sensitivity(costs: Costs, chosen: int, allowed: Flags) -> Sensitivity 
     steps = np.union1d(candidate_steps(costs), [chosen, *outermost(allowed)])
     steps = cheapest_at_some_ratio(costs, steps[allowed[steps]])
     alarms, misses = costs.regrets(steps)
-    # A last corner that only adds false alarms is never the cheapest.
-    useful = np.diff(misses, prepend=np.inf) < 0
-    steps, alarms, misses = steps[useful], alarms[useful], misses[useful]
     ratios = ratio * np.diff(alarms) / -np.diff(misses)
 
     # With misses m times as dear, each corner asks that spare + m * slope >= 0.
@@ -59,4 +56,7 @@ def candidate_steps(costs: Costs) -> Array:
 
 def cheapest_at_some_ratio(costs: Costs, steps: Array) -> Array:
     alarms, misses = costs.regrets(steps)
-    return steps[hull_corners(alarms, -misses)] if len(steps) > 1 else steps
+    # With negative prices, flagging more may cost less in false alarms, or more in misses.
+    order = np.lexsort([misses, alarms])
+    order = order[np.diff(np.minimum.accumulate(misses[order]), prepend=np.inf) < 0]
+    return steps[order[hull_corners(alarms[order], -misses[order])]]

@@ -4,24 +4,19 @@
  * @typedef {object} Message
  * @property {string} view  The module to show.
  * @property {string} id  Changes whenever the table does.
- * @property {any} [table]  Left out once Python knows that the browser has it.
- * @property {any} state
+ * @property {string} [table]  JSON, left out once Python knows that the browser has it.
+ * @property {string} state  JSON.
  * @property {number} answers  The number of the last change that Python has seen.
  */
 
-/** @type {Promise<any> | undefined} */
-let plotly;
-
-export function loadPlotly() {
-  plotly ??= new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = new URL("../plotly.min.js", import.meta.url).href;
-    script.onload = () => resolve(/** @type {any} */ (window).Plotly);
-    script.onerror = reject;
-    document.head.append(script);
-  });
-  return plotly;
-}
+/** @type {Promise<any>} */
+const plotly = new Promise((resolve, reject) => {
+  const script = document.createElement("script");
+  script.src = new URL("../plotly.min.js", import.meta.url).href;
+  script.onload = () => resolve(/** @type {any} */ (window).Plotly);
+  script.onerror = reject;
+  document.head.append(script);
+});
 
 class Link {
   id = "";
@@ -56,19 +51,19 @@ class Link {
   /** @param {Message} message */
   async receive({ view, id, table, state, answers }) {
     this.changes = Math.max(this.changes, answers);
-    if (id !== this.id && !table) return this.send({});
     if (id !== this.id) {
-      const [module, Plotly] = await Promise.all([import(`./${view}.js`), loadPlotly()]);
+      if (!table) return this.send({});
+      const [module, Plotly] = await Promise.all([import(`./${view}.js`), plotly]);
       const host = { Plotly, send: this.send.bind(this), touch: () => void (this.changes += 1) };
       this.view?.destroy();
       [this.id, this.changes, this.unconfirmed] = [id, answers, {}];
-      this.view = new module.View(this.root, host, JSON.parse(table), state);
+      this.view = new module.View(this.root, host, JSON.parse(table), JSON.parse(state));
       return;
     }
     // A late answer must never move the handle back.
     const current = answers === this.changes;
     if (current) this.unconfirmed = {};
-    this.view?.update(state, current);
+    this.view?.update(JSON.parse(state), current);
   }
 }
 
