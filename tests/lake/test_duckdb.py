@@ -1,5 +1,8 @@
+import gzip
+
 import pytest
 
+from cutline.reading import limits
 from tests.lake.agreement import GOALS, SHAPES, assert_agreement, scored_frame
 
 
@@ -72,3 +75,43 @@ def test_bad_input(command, file, tmp_path):
     rows = "y,score\n" + "1,0.9\n0,0.1\n" * 9000
     assert "hgih" in command("at", file(rows + "0,hgih\n"), "--engine", "duckdb")[2]
     assert '"2" (1 row)' in command("at", file(rows + "2,0.5\n"), "--engine", "duckdb")[2]
+
+
+LINES = [("fraud", "0.9"), ("ok", "0.6"), ("Fraud ", "0.25"), ("ok", "n/a"), ("ok", "1e-3")]
+BODY = "".join(f"{label},{score}\n" for label, score in LINES)
+UNTIDY = {
+    "a title and units": "Scores of March\n\ntruth,score\n-,(share)\n" + BODY,
+    "decimal commas": "truth;score\r\n"
+    + BODY.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
+    "no header": BODY,
+    "a label that starts a comment": "note,truth,score\n"
+    + "".join(f"#,{r}\n" for r in BODY.splitlines()),
+    "gzip": gzip.compress(f"truth,score\n{BODY}".encode()),
+}
+
+
+@pytest.mark.parametrize("form", UNTIDY)
+def test_untidy_text_is_counted_as_it_is_in_memory(form, answer, file):
+    found = answer("at", file(UNTIDY[form]), "--engine", "duckdb", "--positive", "fraud")
+    assert (found["matrix"], found["left_out"]) == ({"tp": 1, "fp": 1, "fn": 1, "tn": 1}, 1)
+
+
+def test_files_of_different_forms_are_joined_by_their_columns_names(answer, file, tmp_path):
+    file("y,score\n1,0.9\n0,0.2\n", "a.csv")
+    file("April\nscore\tsite\ty\n0.7\tx\t0\n0.1\tx\t1\n", "b.csv")
+    assert answer("at", tmp_path)["matrix"] == {"tp": 1, "fp": 1, "fn": 1, "tn": 1}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("1;1.234", "1.234"), ("1;0,5;7", "Line: 60002"), ("1;0,5\r\n0;0,2", "line end")],
+)
+def test_a_fault_far_down_a_text_file_is_named(line, cause, command, file):
+    path = file("y;score\n" + "1;0,9\n0;0,1\n" * 30_000 + f"{line}\n")
+    status, _, errors = command("at", path, "--engine", "duckdb")
+    assert (status, cause in errors) == (2, True)
+
+
+def test_a_text_file_past_the_limit_is_counted_where_it_lies(answer, file, monkeypatch):
+    monkeypatch.setattr(limits, "BYTES", 100)
+    assert answer("at", file("y,score\n" + "1,0.9\n0,0.1\n" * 50))["matrix"]["tp"] == 50

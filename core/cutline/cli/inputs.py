@@ -10,7 +10,7 @@ from cutline.reading.files import open_table
 from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
 from cutline.reading.scored import Scored
-from cutline.reading.source import is_too_large, read_file
+from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
 from cutline.settings import Settings
 from cutline.study import Study
@@ -88,10 +88,12 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
         return table_of(options), None
     if options.truth_file:
         raise InputError("Joining a truth file needs the rows in memory. Join the two first.")
-    from cutline.lake.frames import head_of, open_files  # only large data needs its libraries
+    from cutline.lake.files import open_files  # only large data needs its libraries
+    from cutline.lake.frames import head_of
 
-    frame = open_files(options.file)
-    return head_of(frame, options.file), frame
+    how = Source(options.file, b"", None, options.header_line, options.decimal, options.separator)
+    frame = open_files(how)
+    return head_of(frame, how), frame
 
 
 def _test_table(options: Namespace) -> Table | None:

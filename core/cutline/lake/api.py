@@ -7,10 +7,12 @@ import narwhals as nw
 
 from cutline.analysis.cut import Cut
 from cutline.errors import InputError
-from cutline.lake.frames import head_of, open_files
+from cutline.lake.files import open_files
+from cutline.lake.frames import head_of
 from cutline.lake.summary import summarise
 from cutline.notebook import shown
 from cutline.reading.layout import Layout
+from cutline.reading.source import Source
 from cutline.settings import Settings
 from cutline.study import Study
 from cutline.views.report import Report
@@ -24,7 +26,7 @@ class Lake:
 
     def __init__(self, source: Any, name: str | None = None, **columns: Any) -> None:
         if isinstance(source, str | PathLike):
-            frame, name = open_files(str(source)), name or str(source)
+            frame, name = open_files(Source(str(source), b"")), name or str(source)
         else:
             try:
                 frame = nw.from_native(source).lazy()
@@ -32,7 +34,7 @@ class Lake:
                 raise InputError(
                     "A lake is a data frame, a relation or a pattern of files."
                 ) from error
-        head = head_of(frame, name or "your data")
+        head = head_of(frame, Source(name or "your data", b""))
         self._data = summarise(frame, head, Layout.from_python(columns), propose=False).refined(
             None, ()
         )

@@ -16,14 +16,15 @@ from cutline.errors import InputError, quoted
 from cutline.lake import refining
 from cutline.lake.buckets import LABEL, SCORE, Buckets, finer_pass, first_pass, replaced
 from cutline.lake.frames import Frame
+from cutline.reading import spelling
 from cutline.reading.classes import label_key, read_classes
 from cutline.reading.confidence import positive_scores
 from cutline.reading.layout import Layout
-from cutline.reading.numbers import read_numbers
+from cutline.reading.numbers import decimal_mark_of, read_numbers
 from cutline.reading.positive import Sides, settle_sides
 from cutline.reading.recognising import Columns
 from cutline.reading.scored import Scored
-from cutline.reading.table import Table
+from cutline.reading.table import Column, Table
 from cutline.settings import Settings
 from cutline.study import Study
 
@@ -123,7 +124,7 @@ def summarise(frame: Frame, head: Table, layout: Layout, propose: bool) -> Summa
         raise InputError("Weights need the rows in memory. Count each row once, or use a sample.")
     truth = guess.truth
     score = guess.given("score") or settle_sides(guess, propose=True).score
-    number = nw.col(score.values.name).cast(nw.Float64).fill_nan(None)
+    number = _as_number(score)
     rows = frame.select(
         **{SCORE: number * -1 if layout.lower else number, LABEL: nw.col(truth.values.name)}
     )
@@ -158,6 +159,22 @@ def summarise(frame: Frame, head: Table, layout: Layout, propose: bool) -> Summa
         frame=rows,
         **_as_rows(Buckets.of(found), kind, layout),
     )
+
+
+def _as_number(column: Column) -> nw.Expr:
+    cells = nw.col(column.values.name)
+    if column.values.dtype == pl.String:
+        cells = cells.str.strip_chars()
+        if decimal_mark_of(column, spelling.bare_numbers(column.values)) == ",":
+            has_point = cells.str.contains(".", literal=True)  # for thousands: left to be refused
+            pointed = cells.str.replace_all(",", ".", literal=True)
+            cells = (
+                nw.when(has_point)
+                .then(nw.concat_str(cells, nw.lit(" among decimal commas")))
+                .otherwise(pointed)
+            )
+        cells = nw.when(~cells.str.to_lowercase().is_in(spelling.MISSING_NUMBER)).then(cells)
+    return cells.cast(nw.Float64).fill_nan(None)
 
 
 def _by_class(groups: pl.DataFrame, sides: Sides) -> pl.DataFrame:

@@ -27,11 +27,10 @@ Grid = tuple[pl.DataFrame, pl.Series]
 
 def read_delimited(source: Source, text: bytes) -> Table:
     """`text` is UTF-8, with line feeds."""
-    lines = _first_lines(source, text)
-    separator = SEPARATORS[source.separator] if source.separator else _separator(lines)
+    lines, separator = _first_lines(source, text), separator_of(source, text)
     line_count = _count_lines(text)
     limits.check_shape(source.name, line_count, 1)
-    filled = (each for each in _records(source, text, separator) if any(map(str.strip, each[1])))
+    filled = (each for each in records(source, text, separator) if any(map(str.strip, each[1])))
     head = list(islice(filled, HEAD_ROWS + (source.header_line or 0)))
     width = max((len(fields) for _, fields in head), default=0)
     limits.check_shape(source.name, line_count, width)
@@ -72,7 +71,10 @@ def _first_lines(source: Source, text: bytes) -> list[str]:
     raise InputError(f"{source.name} is empty.")
 
 
-def _separator(lines: list[str]) -> str:
+def separator_of(source: Source, text: bytes) -> str:
+    if source.separator:
+        return SEPARATORS[source.separator]
+    lines = _first_lines(source, text)
     if names.key(lines[0]) in names.KNOWN and not re.search(r"[,;\t| ]", lines[0].strip()):
         return _NO_SEPARATOR  # one named column, whose values may hold commas or spaces
     longest = max(_DIALECT_SAMPLE // len(lines), 200)
@@ -130,9 +132,9 @@ def _read_fast(text: bytes, separator: str, header: Header, line_count: int) -> 
 
 
 def _read_with_care(source: Source, text: bytes, separator: str, header: Header) -> Grid:
-    records = (each for each in _records(source, text, separator) if each[0] >= header.first_place)
+    body = (each for each in records(source, text, separator) if each[0] >= header.first_place)
     grids, width = [], header.first_rows.width
-    while batch := list(islice(records, _BATCH_ROWS)):
+    while batch := list(islice(body, _BATCH_ROWS)):
         for line, fields in batch:
             if any(fields[width:]):
                 raise too_many_fields(source.name, f"line {line}", fields)
@@ -140,13 +142,13 @@ def _read_with_care(source: Source, text: bytes, separator: str, header: Header)
     return pl.concat(cells for cells, _ in grids), pl.concat(places for _, places in grids)
 
 
-def _grid(records: list[tuple[int, list[str]]], width: int) -> Grid:
-    rows = [(fields + [""] * width)[:width] for _, fields in records]
-    places = pl.Series([line for line, _ in records], dtype=pl.UInt32)
+def _grid(found: list[tuple[int, list[str]]], width: int) -> Grid:
+    rows = [(fields + [""] * width)[:width] for _, fields in found]
+    places = pl.Series([line for line, _ in found], dtype=pl.UInt32)
     return pl.DataFrame(rows, schema=_schema(width), orient="row"), places
 
 
-def _records(source: Source, text: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
+def records(source: Source, text: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line on which it starts."""
     csv.field_size_limit(limits.LINE_BYTES)
     lines = (line.decode().strip(" \n") + "\n" for line in io.BytesIO(text))

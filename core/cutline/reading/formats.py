@@ -19,17 +19,17 @@ def read_table(source: Source) -> Table:
         from cutline.reading.workbook import read_workbook  # only workbooks need its library
 
         return read_workbook(source, data)
-    text = _as_utf8(source, data)
+    text = as_utf8(source, data)
     if re.match(rb'\s*(\[\s*)?\{\s*["}]', text):
         return read_json(source, text)
     return read_delimited(source, text)
 
 
 def read_text(source: Source) -> str:
-    return _as_utf8(source, unpacked(source)).decode()
+    return as_utf8(source, unpacked(source)).decode()
 
 
-def _as_utf8(source: Source, data: bytes) -> bytes:
+def as_utf8(source: Source, data: bytes) -> bytes:
     found = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     ).best()

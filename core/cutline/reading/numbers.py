@@ -6,6 +6,7 @@ import polars as pl
 from cutline.analysis.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import spelling
+from cutline.reading.source import DecimalMark
 from cutline.reading.table import Column
 
 
@@ -29,16 +30,22 @@ def read_numbers(column: Column, role: str) -> Array:
     return found
 
 
-def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
+def decimal_mark_of(column: Column, bare: pl.Series) -> DecimalMark | None:
+    """As given, or else as the column's own `bare` cells suggest, or else the rest of the file."""
     origin = column.origin
-    numbers = spelling.plain_numbers(cells, origin.decimal or ".")
+    return (
+        origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare) or origin.decimal
+    )
+
+
+def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
+    numbers = spelling.plain_numbers(cells, column.origin.decimal or ".")
     odd = cells.filter(numbers.is_null() & cells.is_not_null())
     if not any(spelling.bare_numbers(part).count() for part in (odd.head(100), odd)):
         return numbers
 
     bare = spelling.bare_numbers(cells)
-    mark = origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare)
-    mark = mark or origin.decimal
+    mark = decimal_mark_of(column, bare)
     commas = bare.str.contains(",", literal=True).arg_true()
     if mark is None and len(commas) and bare.gather(commas).str.contains(spelling.EITHER_WAY).all():
         problem = "has a comma that may mark decimals or thousands."

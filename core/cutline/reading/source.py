@@ -16,6 +16,7 @@ import polars as pl
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
 
+GZIP_MARK = b"\x1f\x8b"
 DecimalMark = Literal[".", ","]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
@@ -57,12 +58,13 @@ def read_file(path: str | PathLike[str]) -> Source:
 
 
 def is_too_large(path: str) -> bool:
-    """A folder, a pattern like `scores/*.parquet`, or a Parquet file past the limits."""
+    """A folder, a pattern like `scores/*.parquet`, or a Parquet or CSV file past the limits."""
     if not os.path.exists(path):  # noqa: PTH110 (Path would raise on a name that is too long)
         return bool(re.search(r"[*?]", path))
     file = Path(path)
     if file.is_dir() or file.suffix.lower() != ".parquet":
-        return file.is_dir()
+        is_text = {".csv", ".tsv"} & set(map(str.lower, file.suffixes))
+        return file.is_dir() or bool(is_text and file.stat().st_size > limits.BYTES)
     try:
         rows = pl.scan_parquet(file, glob=False).select(pl.len()).collect().item()
     except (OSError, pl.exceptions.PolarsError):
@@ -72,7 +74,7 @@ def is_too_large(path: str) -> bool:
 
 def unpacked(source: Source) -> bytes:
     limits.check_bytes(source.name, len(source.data))
-    if not source.data.startswith(b"\x1f\x8b"):
+    if not source.data.startswith(GZIP_MARK):
         return source.data
     try:
         # Measuring first keeps nothing, so a small file that unpacks hugely costs no memory.
