@@ -3,7 +3,6 @@
 import streamlit as st
 
 from cutline.analysis.advice import Outcome
-from cutline.analysis.calibration import are_probabilities
 from cutline.study import Study
 from cutline.views import calibration_view, phrases
 from pages import live, text
@@ -13,7 +12,7 @@ def section(study: Study, outcome: Outcome) -> None:
     tally, caption = study.costs.tally, phrases.caption(study.data, outcome)
     if not tally.positives:
         return
-    if not (are_probabilities(tally) and study.data.is_in_memory):
+    if not (tally.has_probabilities and study.data.is_in_memory):
         st.subheader("How quickly are the positives found?", anchor=False)
         live.chart(calibration_view.gains(tally), "Cumulative gains", caption)
         return

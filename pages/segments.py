@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.advice import Outcome
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.scanning import WATCHED, Finding, scan
 from cutline.analysis.segments import Segments
@@ -28,11 +27,8 @@ def show() -> None:
     study = space.study
     outcome, order = space.view.outcome(study), study.settings.date_order
     if outcome.review_cut:
-        outcome = Outcome(study.costs, outcome.review_cut)
-        text.say(
-            "With a review band, a row counts as flagged if it is acted on or reviewed.",
-            kind="caution",
-        )
+        text.say(findings.WITH_REVIEW, kind="caution")
+    outcome = outcome.as_one_cut
     key = (study, outcome.cut.threshold)
     with st.spinner("Scanning every column…"):
         scanned = suitable_groupings(study.data, order)

@@ -1,7 +1,6 @@
 """Take it away: the report, the decision file, labels for new rows, and the rule as code."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal
 
 import streamlit as st
@@ -86,13 +85,10 @@ def _decision_file(space: Workspace, decision: Decision) -> None:
 
     def load(source: Source) -> None:
         saved = Decision.load(source)
-        if not space.load(
-            replace(space.draft, layout=saved.columns.for_other_file()),
-            (saved.settings, saved.view),
-        ):
-            problem = space.problem
-            space.discard_pending()
-            raise CutlineError(f"{source.name} does not fit this data. {problem}")
+        try:
+            space.reread(saved.columns.for_other_file(), (saved.settings, saved.view))
+        except CutlineError as error:
+            raise CutlineError(f"{source.name} does not fit this data. {error}") from error
         same = fingerprint(space.study.scored) == saved.data.fingerprint
         made_on = "this very data" if same else f"other data, {saved.data.name}"
         st.toast(text.plain(f"Loaded {source.name}. It was made on {made_on}."))

@@ -19,7 +19,7 @@ def plain(text: object) -> str:
     unbroken = re.sub(
         r"(?i)(:(?=\S)|www(?=\.)|@|[<-](?=[->])|[<>~](?==\s))", rf"\1{_WORD_JOINER}", str(text)
     )
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(unbroken.split()))
+    return re.sub(r"([!#$&(-+\-.:<->@\[-`{-~])", r"\\\1", " ".join(unbroken.split()))
 
 
 def say(*sentences: str, kind: str = "") -> None:

@@ -13,6 +13,7 @@ from cutline.latest import Latest
 from cutline.opening import OPENING, Opening
 from cutline.reading.groupings import Cutting
 from cutline.reading.labelled import Labelled, read_labelled
+from cutline.reading.layout import Layout
 from cutline.reading.used_rows import UsedRows
 from cutline.settings import Settings
 from cutline.study import Study
@@ -126,7 +127,11 @@ class Workspace:
         return True
 
     def correct(self, **layout: Any) -> None:
-        if not self.load(replace(self.draft, layout=replace(self.draft.layout, **layout))):
+        self.reread(replace(self.draft.layout, **layout))
+
+    def reread(self, layout: Layout, start: tuple[Settings, View] | None = None) -> None:
+        """Use the same data in another way, or else raise and leave nothing pending."""
+        if not self.load(replace(self.draft, layout=layout), start):
             problem = self.problem
             self.discard_pending()
             raise cast(CutlineError, problem)

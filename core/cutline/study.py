@@ -5,7 +5,6 @@ from functools import cached_property
 
 from cutline.analysis.advice import Advice, Estimate, Outcome
 from cutline.analysis.calibration import Calibration
-from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
@@ -74,7 +73,7 @@ class Study:
     @cached_property
     def cheapest(self) -> Outcome:
         """The cheapest single cut, even where no cut meets the requirements."""
-        return Outcome(self.costs, best_cut(self.costs))
+        return Outcome.best(self.costs)
 
     @property
     def calibration(self) -> Calibration:

@@ -40,6 +40,15 @@ class Outcome:
     review_cut: Cut | None = None
     review_price: float = 0
 
+    @classmethod
+    def best(cls, costs: Costs, goal: Goal = CHEAPEST) -> "Outcome":
+        return cls(costs, best_cut(costs, goal))
+
+    @property
+    def as_one_cut(self) -> "Outcome":
+        """With every row that is acted on or reviewed as flagged."""
+        return Outcome(self.costs, self.review_cut) if self.review_cut else self
+
     @property
     def pair(self) -> Pair:
         return self.cut.step, (self.review_cut or self.cut).step
@@ -95,7 +104,7 @@ class Advice:
     def __init__(self, costs: Costs, goal: Goal = CHEAPEST, review: Review | None = None) -> None:
         self.costs, self.goal, self.review = costs, goal, review
         if review is None:
-            self.outcome = Outcome(costs, best_cut(costs, goal))
+            self.outcome = Outcome.best(costs, goal)
             return
         if goal != CHEAPEST:
             raise InputError(
@@ -116,19 +125,18 @@ class Advice:
     @cached_property
     def cheapest(self) -> Outcome:
         """The cheapest single cut, whatever the requirements."""
-        return Outcome(self.costs, best_cut(self.costs))
+        return Outcome.best(self.costs)
 
     @cached_property
     def cheapest_allowed(self) -> Outcome:
-        goal = replace(self.goal, metric=None)
-        return Outcome(self.costs, best_cut(self.costs, goal))
+        return Outcome.best(self.costs, replace(self.goal, metric=None))
 
     @cached_property
     def requirement_prices(self) -> dict[Requirement, float]:
         """What dropping each requirement alone would save."""
         return {
             each: self.cheapest_allowed.cost
-            - Outcome(self.costs, best_cut(self.costs, _without(self.goal, each))).cost
+            - Outcome.best(self.costs, _without(self.goal, each)).cost
             for each in self.goal.requirements
         }
 

@@ -51,7 +51,7 @@ class Calibration:
     """
 
     def __init__(self, tally: Tally) -> None:
-        if not are_probabilities(tally):
+        if not tally.has_probabilities:
             raise InputError(
                 "The scores are not chances: those lie between 0 and 1, high for positive."
             )
@@ -175,10 +175,6 @@ def _moments(tally: Tally, side: int) -> _Moments:
         pairs = (rows, squared), (variances, squared), (doubt, 1 - chances), (doubt, chances)
         sums += [np.einsum("i,i", *pair) for pair in pairs]
     return _Moments(np.concatenate(errors).cumsum(), float(sums[0]), float(sums[1]), sums[2:])
-
-
-def are_probabilities(tally: Tally) -> bool:
-    return bool(not tally.lower and tally.thresholds[-1] >= 0 and tally.thresholds[0] <= 1)
 
 
 def textbook_threshold(costs: Costs) -> float | None:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from cutline.analysis.advice import Estimate, Outcome
 from cutline.analysis.arrays import Array
-from cutline.analysis.choosing import CHEAPEST, best_cut
+from cutline.analysis.choosing import CHEAPEST
 from cutline.analysis.costs import Costs
 from cutline.analysis.goal import ROUNDING, Goal
 from cutline.analysis.sensitivity import candidate_steps, cheapest_at_some_ratio
@@ -88,7 +88,7 @@ class Comparison:
         outcomes = []
         for name, costs in zip(self.names, self.costs, strict=True):
             try:
-                outcomes.append(Outcome(costs, best_cut(costs, self.goal)))
+                outcomes.append(Outcome.best(costs, self.goal))
             except UnmetRequirement as unmet:
                 raise UnmetRequirement(f"{name}: {unmet}") from unmet
         return outcomes

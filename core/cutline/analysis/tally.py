@@ -99,6 +99,10 @@ class Tally:
         return "<=" if self.lower else ">="
 
     @property
+    def has_probabilities(self) -> bool:
+        return bool(not self.lower and self.thresholds[-1] >= 0 and self.thresholds[0] <= 1)
+
+    @property
     def is_restated(self) -> bool:
         return self.class_scale != (1.0, 1.0)
 

@@ -20,15 +20,15 @@ from cutline.views.class_board import MOST_SHOWN
 from cutline.views.plain_json import plain_json
 
 
-def labelled_of(options: Namespace) -> Labelled:
-    return read_labelled(inputs.table_of(options), inputs.layout_of(options), options.score)
+def merged_rows(options: Namespace, data: Labelled) -> Predictions:
+    return data.predictions.merged([group.split("+") for group in options.merge])
 
 
 def matrix(options: Namespace) -> Answer:
     if options.counts:
         return _typed(options)
-    data = labelled_of(options)
-    rows = data.predictions.merged([group.split("+") for group in options.merge])
+    data = read_labelled(inputs.table_of(options), inputs.layout_of(options), options.score)
+    rows = merged_rows(options, data)
     confusion = rows.confusion
     prices = prices_of(options, confusion)
     said = [*data.notes, notes.left_out(data), *findings.warnings(confusion)]

@@ -1,4 +1,4 @@
-"""`cutline report`, `cutline check`, `cutline apply` and `cutline rule`."""
+"""`cutline check`, `cutline apply` and `cutline rule`."""
 
 import math
 from argparse import Namespace

@@ -12,7 +12,7 @@ from cutline.views.report import board_report, classes_report
 def report(options: Namespace) -> Answer:
     opening = inputs.opening_of(options)
     if (data := opening.classes_first) is not None:
-        rows = data.predictions.merged([group.split("+") for group in options.merge])
+        rows = classes.merged_rows(options, data)
         prices = classes.prices_of(options, rows.confusion)
         made = classes_report(data, rows, options.threshold, prices, options.currency or "")
     else:

@@ -127,9 +127,7 @@ def suitable_groupings(
     data.need_rows("Looking at segments")
 
     def find() -> Scanned:
-        layout = data.layout
-        taken = {layout.truth, layout.score, layout.predicted, layout.weight, *scores}
-        taken |= {layout.positives, layout.negatives}
+        taken = data.layout.columns_in_use | set(scores)
         columns = [c for c in data.table.columns if c.name not in taken]
         groupings, doubts = [], []
         for kind in map(Kind, columns[:_MOST_COLUMNS_SCANNED]):

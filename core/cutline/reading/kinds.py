@@ -70,8 +70,7 @@ class Kind:
 
 def other_columns(table: Table, layout: Layout) -> list[Kind]:
     """The columns that play no part yet, and are no ids."""
-    taken = {layout.truth, layout.score, layout.predicted, layout.weight}
-    taken |= {layout.positives, layout.negatives}
+    taken = layout.columns_in_use
     kinds = (Kind(column) for column in table.columns if column.name not in taken)
     return [kind for kind in kinds if not kind.is_named_as_id]
 

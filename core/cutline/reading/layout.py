@@ -6,6 +6,7 @@ from typing import Any, Literal, cast
 from cutline.analysis.tally import WeightKind
 
 ScoreMeaning = Literal["positive", "confidence"]
+ROLES = ("truth", "score", "predicted", "weight", "positives", "negatives")
 UNUSED = ""
 """In place of a column's name: do without it, even if the file seems to have one."""
 
@@ -29,6 +30,10 @@ class Layout:
     rest: bool = False
     score_is: ScoreMeaning | None = None
     weight_kind: WeightKind | None = None
+
+    @property
+    def columns_in_use(self) -> set[str | None]:
+        return {getattr(self, role) for role in ROLES}
 
     def for_other_file(self) -> "Layout":
         """A second file needs the predicted label only if the score depends on it."""

@@ -8,10 +8,9 @@ from cutline.errors import Doubt, quoted
 from cutline.reading import names
 from cutline.reading.classes import Classes, read_classes
 from cutline.reading.kinds import Kind
-from cutline.reading.layout import UNUSED, Layout
+from cutline.reading.layout import ROLES, UNUSED, Layout
 from cutline.reading.table import Column, Table, column_names
 
-_ROLES = ("truth", "score", "predicted", "weight", "positives", "negatives")
 Test = Callable[[Kind], bool]
 
 
@@ -37,7 +36,7 @@ class Columns:
         return [column for column in self.table.columns if column not in of_truth]
 
     def _free(self, among: Sequence[Column], *taken: Column | None) -> list[Kind]:
-        given = {self.given(role) for role in _ROLES} | set(taken)
+        given = {self.given(role) for role in ROLES} | set(taken)
         given |= {self.table.column(name, "score", self._score_side) for name in self._also_taken}
         return [self._kinds[column] for column in among if column not in given]
 

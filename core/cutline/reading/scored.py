@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -44,9 +43,9 @@ class Scored(UsedRows):
             name = f"column {name}"
         return f"{name} × {self.times}" if self.times else name
 
-    @cached_property
+    @property
     def has_probabilities(self) -> bool:
-        return bool(not self.layout.lower and self.scores.min() >= 0 and self.scores.max() <= 1)
+        return self.sweep.has_probabilities
 
     @property
     def rows(self) -> int:

@@ -1,6 +1,5 @@
 """The part of the board's data that stays while the cut moves: its stops and its figures."""
 
-import json
 import secrets
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -19,7 +18,7 @@ from cutline.analysis.stops import stop_steps
 from cutline.analysis.uncertainty import CurveBands
 from cutline.study import Study
 from cutline.views import board_figures, phrases, style
-from cutline.views.plain_json import column, plain_json
+from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
 
 HEADLINE_RATES = ("recall", "precision", "accuracy")
@@ -89,7 +88,7 @@ class Board:
 
     @cached_property
     def json(self) -> str:
-        return json.dumps(self.table(), allow_nan=False, separators=(",", ":"))
+        return compact(self.table())
 
     def table(self) -> dict[str, Any]:
         tally, (positive, negative) = self._costs.tally, self._classes

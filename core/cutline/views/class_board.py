@@ -1,6 +1,5 @@
 """The live K x K view: its cells at every stop of the confidence slider."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +16,7 @@ from cutline.analysis.predictions import Predictions
 from cutline.analysis.stops import spread_steps
 from cutline.analysis.sums import pair_counts
 from cutline.views import board_figures, phrases, style
-from cutline.views.plain_json import column, plain_json
+from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByScore, round_numbers
 
 MOST_SHOWN = 14
@@ -136,7 +135,7 @@ class ClassBoard:
 
     @cached_property
     def json(self) -> str:
-        return json.dumps(self.table(), allow_nan=False, separators=(",", ":"))
+        return compact(self.table())
 
     def state(self, threshold: str | None) -> dict[str, Any]:
         """With no threshold yet, every row is answered."""

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 
 from cutline.analysis.arrays import Array
-from cutline.analysis.calibration import Calibration, are_probabilities
+from cutline.analysis.calibration import Calibration
 from cutline.analysis.confusion import Average, Confusion, Mistake
 from cutline.analysis.goal import ROUNDING
 from cutline.analysis.intervals import wilson
@@ -119,7 +119,7 @@ def cheapest_decisions(
         f"of {before}, with {percent(cheapest.accuracy)} right."
     ]
     tally = rows.abstaining
-    if are_probabilities(tally) and Calibration(tally).misfit:
+    if tally.has_probabilities and Calibration(tally).misfit:
         said.append("The scores are not true chances here, so better decisions may be possible.")
     return said
 

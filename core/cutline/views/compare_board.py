@@ -1,6 +1,5 @@
 """The live comparison: every model's cut at each stop of the first model."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +16,7 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.stops import spread_steps
 from cutline.contest import Contest, Standing
 from cutline.views import board_figures, phrases, style
-from cutline.views.plain_json import column, plain_json
+from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows
 from cutline.views.style import Figure
 
@@ -109,7 +108,7 @@ class CompareBoard:
             ],
             "curves": self._curves(ticks),
         }
-        return json.dumps(table, allow_nan=False, separators=(",", ":"))
+        return compact(table)
 
     def _curves(self, ticks: dict[float, str]) -> list[dict[str, Any]]:
         every = self.contest.comparison.costs

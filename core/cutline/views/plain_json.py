@@ -1,5 +1,6 @@
 """Results as values that strict JSON can hold."""
 
+import json
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -41,3 +42,7 @@ def nullable(values: Array) -> list[Any]:
     boxed = values.astype(object)
     boxed[np.isnan(values)] = None
     return list(boxed.tolist())
+
+
+def compact(table: Mapping[str, Any]) -> str:
+    return json.dumps(table, allow_nan=False, separators=(",", ":"))

@@ -111,14 +111,19 @@ def _segments(study: Study, view: View) -> list[str]:
     if not study.data.is_in_memory:
         return ["They were not scanned: that needs the rows in memory."]
     scanned = suitable_groupings(study.data, study.settings.date_order)
-    every = [Segments(view.outcome(study), grouping) for grouping in scanned.groupings]
+    outcome = view.outcome(study).as_one_cut
+    every = [Segments(outcome, grouping) for grouping in scanned.groupings]
     found = scan(every)
     said = [segment_findings.sentence(each) for each in found[:_MOST_FINDINGS]]
     if len(found) > _MOST_FINDINGS:
         said.append(f"{len(found) - _MOST_FINDINGS:,} more stand out.")
     # The doubt itself quotes a row, and the record holds none.
     unclear = "A column of dates could be day-first or month-first, and was not scanned."
-    return [*(said or [segment_findings.headline(found, every)]), unclear * bool(scanned.doubts)]
+    return [
+        *(said or [segment_findings.headline(found, every)]),
+        segment_findings.WITH_REVIEW * bool(every and study.settings.review),
+        unclear * bool(scanned.doubts),
+    ]
 
 
 def classes_record(

@@ -19,6 +19,7 @@ from cutline.views.plain_json import nullable, plain_json
 from cutline.views.tables import Rows
 
 RATES = ("recall", "false_alarm_rate", "precision")
+WITH_REVIEW = "With a review band, a row counts as flagged if it is acted on or reviewed."
 
 
 def _rate(share: float) -> str:

@@ -4,7 +4,7 @@ import { pickOn } from "./curve.js";
 import { box, field, make, setText } from "./dom.js";
 import { fill, percent, typedNumber } from "./format.js";
 import { Plot } from "./plot.js";
-import { Slider } from "./slider.js";
+import { Slider, movingTheCut } from "./slider.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
 /** @typedef {import("./types.js").Figure} Figure */
@@ -14,32 +14,22 @@ export class Abstain {
   constructor(view, curve) {
     const { host, stops, table } = view;
     this.table = table;
-    /** @param {Stop} stop */
-    const move = (stop) => {
-      host.touch?.();
-      view.cut = stop;
-      view.show();
-    };
-    const release = () => host.send?.({ threshold: view.cut.threshold });
+    const actions = movingTheCut(view, host);
     const attributes = {
       "data-testid": "threshold",
       "aria-label": "Type a confidence",
       placeholder: "none",
     };
     this.field = field(attributes, (threshold) =>
-      host.send ? host.send({ threshold }) : move(stops.closestTo(typedNumber(threshold))),
+      host.send ? host.send({ threshold }) : actions.move(stops.closestTo(typedNumber(threshold))),
     );
-    const actions = {
-      move: (/** @type {number} */ _, /** @type {Stop} */ stop) => move(stop),
-      release,
-    };
     this.slider = new Slider(host.Plotly, stops, ["Threshold"], ["right", "wrong"], actions);
     this.slider.draw("score", table.layers ?? []);
     this.plot = new Plot(host.Plotly);
     this.dot = box("cl-dot");
     this.plot.layer.append(this.dot);
     this.plot.draw(curve);
-    pickOn(this.plot, stops, (stop) => [stop.coverage], { move, release });
+    pickOn(this.plot, stops, (stop) => [stop.coverage], actions);
     this.sentence = make("div", "cl-abstains", { "data-testid": "sentence" });
     this.error = make("span", "cl-error", { role: "alert" });
     this.element = make(

@@ -33,8 +33,7 @@ export class Board {
     this.state = state;
     this.stops = new Stops(table.stops);
     const withReview = Boolean(state.review);
-    const release = () => this.release();
-    const picking = { move: (/** @type {Stop} */ stop) => this.move(0, stop), release };
+    const picking = { move: this.move.bind(this), release: () => this.release() };
 
     this.rule = new Rule(table, withReview, {
       threshold: (handle, text) => this.typeThreshold(handle, text),
@@ -43,8 +42,7 @@ export class Board {
       scale: (scale) => this.change({ scale }, { scale }),
     });
     const handles = withReview ? ["Threshold", "Review from"] : ["Threshold"];
-    const move = this.move.bind(this);
-    this.slider = new Slider(host.Plotly, this.stops, handles, table.classes, { move, release });
+    this.slider = new Slider(host.Plotly, this.stops, handles, table.classes, picking);
     this.grid = new Grid(host, table, withReview, {
       shares: (shares) => this.change({ shares }, { shares }),
       open: state.opens_rows ? (cell) => host.send?.({ open: cell }) : undefined,
@@ -158,8 +156,8 @@ export class Board {
   }
 
   /** The two cuts of a review band push each other, and never cross.
-   * @param {number} handle @param {Stop} stop */
-  move(handle, stop) {
+   * @param {Stop} stop */
+  move(stop, handle = 0) {
     const { state } = this;
     this.host.touch?.();
     if (handle === 0 || stop.step < state.cut.step) state.cut = stop;
@@ -179,7 +177,7 @@ export class Board {
     const typed = typedNumber(text);
     const closest = this.stops.closestTo(typed);
     if (text.trim() === "" || typedNumber(closest.threshold) === typed) {
-      this.move(handle, closest);
+      this.move(closest, handle);
       this.release();
     } else if (this.host.send) {
       this.ask({ [handle ? "review_threshold" : "threshold"]: text });
@@ -187,7 +185,7 @@ export class Board {
       this.show();
       this.rule.complain(`"${text}" is not a number. Write it like 0.25.`);
     } else {
-      this.move(handle, closest);
+      this.move(closest, handle);
       this.release();
       this.rule.complain(`Moved to ${closest.threshold}, the nearest threshold that was counted.`);
     }
@@ -202,7 +200,7 @@ export class Board {
     } else if (this.host.send) {
       this.ask({ rows });
     } else {
-      this.move(0, this.stops.top(rows));
+      this.move(this.stops.top(rows));
       this.release();
     }
   }
@@ -221,8 +219,8 @@ export class Board {
 
   goToBest() {
     const { recommended, recommended_review, cheapest } = this.state;
-    this.move(0, recommended ?? cheapest);
-    if (this.state.review_cut) this.move(1, recommended_review ?? cheapest);
+    this.move(recommended ?? cheapest);
+    if (this.state.review_cut) this.move(recommended_review ?? cheapest, 1);
     this.release();
   }
 

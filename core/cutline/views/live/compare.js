@@ -4,7 +4,7 @@ import { pickOn } from "./curve.js";
 import { box, make, setText, span } from "./dom.js";
 import { count, money, percent } from "./format.js";
 import { Plot } from "./plot.js";
-import { Slider } from "./slider.js";
+import { Slider, movingTheCut } from "./slider.js";
 import { Stops } from "./stops.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
@@ -37,17 +37,7 @@ export class View {
     this.table = table;
     this.cut = cut;
     const stops = new Stops(table.stops);
-    /** @param {Stop} stop */
-    const move = (stop) => {
-      host.touch?.();
-      this.cut = stop;
-      this.show();
-    };
-    const release = () => host.send?.({ threshold: this.cut.threshold });
-    const actions = {
-      move: (/** @type {number} */ _, /** @type {Stop} */ stop) => move(stop),
-      release,
-    };
+    const actions = movingTheCut(this, host);
     this.slider = new Slider(host.Plotly, stops, ["Threshold"], table.classes, actions);
     this.slider.draw("rows", table.layers);
     this.cards = table.names.map((name, at) => this.makeCard(name, at));
@@ -56,7 +46,7 @@ export class View {
       const dots = table.series.map((_, at) => this.coloured(box("cl-dot"), at));
       plot.layer.append(...dots);
       plot.draw(figure);
-      pickOn(plot, stops, (stop) => axes.map((axis) => stop.models[0][axis]), { move, release });
+      pickOn(plot, stops, (stop) => axes.map((axis) => stop.models[0][axis]), actions);
       const head = make("header", "", {}, make("h3", "", {}, title));
       return { axes, plot, dots, element: make("section", "cl-panel", {}, head, plot.element) };
     });

@@ -5,7 +5,7 @@ import { number } from "./format.js";
 import { Plot, withAxes } from "./plot.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
-/** @typedef {{move: (stop: Stop) => void, release: () => void}} PickActions */
+/** @typedef {import("./slider.js").SliderActions} PickActions */
 
 const ZOOMS = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3];
 

@@ -103,8 +103,8 @@ export class Meeting {
     const scenario = board.state.scenarios[at];
     if (!scenario) return;
     board.stops.add(scenario.cut);
-    board.move(0, scenario.cut);
-    if (board.state.review_cut) board.move(1, scenario.review_cut ?? scenario.cut);
+    board.move(scenario.cut);
+    if (board.state.review_cut) board.move(scenario.review_cut ?? scenario.cut, 1);
     board.setPrices(scenario.prices, true);
     board.release();
   }

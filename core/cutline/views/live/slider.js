@@ -1,18 +1,35 @@
 // The track with its handles, lying on the distributions of the scores.
 
-import { along, box, followPointer, make, setText, span } from "./dom.js";
+import { along, box, clamp, followPointer, make, setText, span } from "./dom.js";
 import { Plot } from "./plot.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
 
 /**
  * @typedef {object} SliderActions
- * @property {(handle: number, stop: Stop) => void} move
+ * @property {(stop: Stop, handle?: number) => void} move
  * @property {() => void} release
  */
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const KEY_JUMPS = { PageDown: -0.1, PageUp: 0.1, Home: -1, End: 1 };
+
+/**
+ * The actions of a view that has one cut, for its slider and for its curves.
+ * @param {{cut: Stop, show: () => void}} view
+ * @param {import("./types.js").Host} host
+ * @returns {SliderActions}
+ */
+export function movingTheCut(view, host) {
+  return {
+    move(stop) {
+      host.touch?.();
+      view.cut = stop;
+      view.show();
+    },
+    release: () => host.send?.({ threshold: view.cut.threshold }),
+  };
+}
 
 export class Slider {
   scale = "score";
@@ -77,7 +94,7 @@ export class Slider {
       this.controls[handle].focus({ preventScroll: true });
     }
     this.drag.place = place;
-    this.actions.move(this.drag.handle, this.stops.at(this.scale, place, 0.6 / bounds.width));
+    this.actions.move(this.stops.at(this.scale, place, 0.6 / bounds.width), this.drag.handle);
   }
 
   /** @param {number} handle @param {KeyboardEvent} event */
@@ -90,15 +107,11 @@ export class Slider {
     const toLenient = Math.sign(step ?? jump) * (this.strictIsRight ? -1 : 1);
     let stop = this.stops.beside(from, toLenient * (event.shiftKey ? 10 : 1));
     if (jump) {
-      const far = this.stops.at(
-        this.scale,
-        Math.min(1, Math.max(0, this.place(from) + jump)),
-        0.004,
-      );
+      const far = this.stops.at(this.scale, clamp(this.place(from) + jump), 0.004);
       if (Math.abs(jump) === 1) stop = toLenient > 0 ? this.stops.last : this.stops.first;
       else if ((far.step - stop.step) * toLenient > 0) stop = far;
     }
-    this.actions.move(handle, stop);
+    this.actions.move(stop, handle);
   }
 
   /** @param {string} scale @param {import("./types.js").Figure[]} figures  Most lenient first. */
