@@ -12,6 +12,8 @@ GROUPS = (
     "commands",
     "dragging",
     "dashboard",
+    "answers",
+    "features",
     "lake",
 )
 

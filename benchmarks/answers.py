@@ -3,16 +3,22 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.measuring import table
-from benchmarks.shapes import SHAPES, shaped
+from benchmarks.shapes import SHAPES, shaped, write_classes
 from tests import driving
 
 SIZES = (10_000, 10_000_000)
 _ROUNDS = 3
+
+Action = Callable[[], object]
+Visit = Iterator[tuple[str, Action]]
+"""Actions that end where they began. Those with no name are not reported."""
+Visits = Callable[["_User", int], Visit]
 
 # From the user's last key or click to the last change of the page, once Python has finished.
 _WATCH = """() => {
@@ -30,69 +36,91 @@ _WATCH = """() => {
 }"""
 
 
-def _actions(page: Page, turn: int) -> Iterator[tuple[str, Callable[[], object]]]:
-    """One visit to every page, which ends where it began. Those with no name are not reported."""
+class _User:
+    """Each method gives an action, to be done and timed later."""
 
-    def enter(label: str, text: object) -> Callable[[], object]:
-        return lambda: driving.enter(page.get_by_label(label), str(text))
+    def __init__(self, page: Page) -> None:
+        self.page = page
 
-    def pick(label: str, option: str) -> Callable[[], object]:
-        return lambda: driving.pick(page, label, option)
+    def enter(self, label: str, text: object) -> Action:
+        return lambda: driving.enter(self.page.get_by_label(label), str(text))
 
-    def click(name: str) -> Callable[[], object]:
-        return page.get_by_role("button", name=name).click
+    def pick(self, label: str, option: str) -> Action:
+        return lambda: driving.pick(self.page, label, option)
 
-    def go_to(title: str) -> tuple[str, Callable[[], object]]:
-        return f"to {title}", lambda: driving.go_to(page, title)
+    def click(self, text: str) -> Action:
+        return self.page.get_by_text(text).filter(visible=True).first.click
 
-    yield "a typed threshold", enter("Type a threshold", f"0.412345{turn + 1}")
-    yield "a price, with its bands", enter("Price of a false alarm", 2 + turn)
-    yield from map(go_to, ("Rows", "Compare", "Segments", "Share", "Choose"))
-    yield "the highest F1", pick("Goal", "The highest F1")
-    yield "a review band", pick("Goal", "The lowest cost, with a review band")
-    yield "its capacity", enter("Reviews, at most", 500 + turn)
-    yield "", pick("Goal", "The lowest cost")
-    page.get_by_label("Bound").fill(f"9{turn + 5}%")
-    yield "a requirement", click("Add")
-    yield "a guarantee", pick("Guarantee the floors", "With 95% confidence")
-    yield "", click("recall at least")
-    yield "", page.get_by_text("Restate for production").click
-    yield "a volume", enter("Number of rows, such as a day's", 5000 + turn)
-    yield "a prevalence", enter("in percent", 2 + turn)
-    yield "", enter("in percent", "")
-    yield "", enter("Number of rows, such as a day's", "")
-    yield go_to("Threshold")
+    def go_to(self, title: str) -> tuple[str, Action]:
+        return f"to {title}", lambda: driving.go_to(self.page, title)
 
 
-def answer_times(browser: Browser, *arguments: object) -> dict[str, list[float]]:
+def _two_classes(user: _User, turn: int) -> Visit:
+    yield "a typed threshold", user.enter("Type a threshold", f"0.412345{turn + 1}")
+    yield "a price, with its bands", user.enter("Price of a false alarm", 2 + turn)
+    yield user.go_to("Rows")
+    yield "a search", user.enter("Search", f"12{turn}")
+    yield from map(user.go_to, ("Compare", "Segments", "Share", "Choose"))
+    yield "the highest F1", user.pick("Goal", "The highest F1")
+    yield "a review band", user.pick("Goal", "The lowest cost, with a review band")
+    yield "its capacity", user.enter("Reviews, at most", 500 + turn)
+    yield "", user.pick("Goal", "The lowest cost")
+    yield "a requirement", user.enter("Bound", f"9{turn + 5}%")
+    yield "a guarantee", user.pick("Guarantee the floors", "With 95% confidence")
+    yield "", user.page.get_by_role("button", name="recall at least").click
+    yield "", user.click("Restate for production")
+    yield "a volume", user.enter("Number of rows", 5000 + turn)
+    yield "a prevalence", user.enter("in percent", 2 + turn)
+    yield "", user.enter("in percent", "")
+    yield "", user.enter("Number of rows", "")
+    yield user.go_to("Threshold")
+
+
+def _many_classes(user: _User, turn: int) -> Visit:
+    yield "a typed confidence", user.enter("Type a confidence", f"0.612345{turn + 1}")
+    yield "another order", user.click("Order by confusion")
+    yield "a cell's rows", user.page.get_by_test_id("cell-0-1").click
+    yield user.go_to("Classes")
+
+
+def answer_times(browser: Browser, visit: Visits, *arguments: object) -> dict[str, list[float]]:
     times = defaultdict(list)
     with driving.dashboard(*arguments) as (address, _):
         page = browser.new_page(viewport=driving.SCREEN)
         page.set_default_timeout(120_000)
         page.goto(address)
-        page.locator(".cl-as-good").wait_for(state="attached")
+        driving.slider(page).wait_for()
         page.evaluate(_WATCH)
+        page.wait_for_function("answered()")
         for turn in range(1 + _ROUNDS):
-            for name, act in _actions(page, turn):
+            for name, act in visit(_User(page), turn):
                 act()
                 times[name].append(page.wait_for_function("answered()").json_value()["seconds"])
                 assert not page.get_by_test_id("stException").count(), name
         page.close()
-    del times[""]
-    return times
+    return {name: each for name, each in times.items() if name}
+
+
+def _report(times: dict[str, list[dict[str, list[float]]]]) -> None:
+    """`times` has those of the small and of the large file, for each shape."""
+    medians, firsts = {}, {}
+    for shape, (small, large) in times.items():
+        pairs = {name: [np.median(each[name][1:]) for each in (small, large)] for name in large}
+        medians[shape] = {name: f"{b:.2f} {b / a:.1f}x" for name, (a, b) in pairs.items()}
+        firsts[shape] = {name: f"{each[0]:.2f}" for name, each in large.items()}
+    table("Seconds on the large file, and that over the small one's (at most 2x)", medians)
+    table("Seconds on the large file, the first time", firsts)
 
 
 def run() -> None:
-    medians, firsts = {}, {}
     with tempfile.TemporaryDirectory() as folder, driving.chromium() as browser:
+        two, many = (
+            partial(answer_times, browser, _two_classes),
+            partial(answer_times, browser, _many_classes),
+        )
+        times = {}
         for shape in SHAPES:
             files = (shaped(shape, rows) for rows in SIZES)
-            small, large = (answer_times(browser, f.write(folder), *f.options) for f in files)
-            medians[shape] = {
-                name: "{1:.2f} {2:.1f}x".format(*pair, pair[1] / pair[0])
-                for name in small
-                for pair in [[np.median(times[name][1:]) for times in (small, large)]]
-            }
-            firsts[shape] = {name: f"{times[0]:.2f}" for name, times in large.items()}
-    table("Seconds on 10M rows, and that over the time on 10,000 (at most 2x)", medians)
-    table("Seconds on 10M rows, the first time", firsts)
+            times[shape] = [two(each.write(folder), *each.options) for each in files]
+        _report(times)
+        _report({"4 classes": [many(write_classes(folder, rows, 4)) for rows in SIZES]})

@@ -2,9 +2,8 @@
 
 import tempfile
 
-from benchmarks.measuring import process_cost, ratio, write_csv
+from benchmarks.measuring import COMMAND, process_cost, ratio, write_csv
 
-_OWN = "import sys; from cutline.cli.main import main; assert main(sys.argv[1:]) == 0"
 _PEER = """
 import sys, pandas
 from sklearn import metrics
@@ -19,7 +18,7 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for rows, target in ((1000, 0), (100_000, 0), (5_000_000, 6)):
             path = write_csv(folder, rows)
-            time, memory = process_cost(_OWN, "at", path, "--threshold", 0.5)
+            time, memory = process_cost(COMMAND, "at", path, "--threshold", 0.5)
             for engine in ("c", "pyarrow"):
                 peer = f"pandas ({engine} reader) with scikit-learn"
                 their_time, their_memory = process_cost(_PEER, path, engine)

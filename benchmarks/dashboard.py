@@ -1,4 +1,4 @@
-"""The dashboard as a whole: starting, answering at two sizes, and ten visitors at once."""
+"""The dashboard as a whole: starting, and ten visitors at once."""
 
 import os
 import re
@@ -10,20 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
-from playwright.sync_api import Browser, Page, expect
+from playwright.sync_api import Browser, expect
 
-from benchmarks.measuring import limit, ratio, scored_rows, write_csv
+from benchmarks.measuring import ratio, scored_rows, write_csv
 from tests import driving
-
-_PAGES = {
-    "Choose": "Are the scores true chances?",
-    "Rows": "Download CSV",
-    "Compare": "Which is cheaper at which prices?",
-    "Segments": "Brackets hold 95% intervals",
-    "Share": "Label new rows",
-    "Threshold": "Confusion matrix",
-}
 
 
 def _first_board(browser: Browser, start: Callable[[], AbstractContextManager[Any]]) -> float:
@@ -37,64 +27,6 @@ def _first_board(browser: Browser, start: Callable[[], AbstractContextManager[An
         took = time.perf_counter() - began
         page.close()
     return took
-
-
-def _timed(page: Page, act: Callable[[], object], done: str) -> float:
-    """Until `done`, a condition in the page, holds."""
-    page.wait_for_timeout(300)
-    _idle(page)
-    began = time.perf_counter()
-    act()
-    page.wait_for_function(done, polling=5)
-    return time.perf_counter() - began
-
-
-def _idle(page: Page) -> None:
-    state = page.get_by_test_id("stApp")
-    expect(state).to_have_attribute("data-test-script-state", "notRunning", timeout=120_000)
-
-
-def _shows(text: str) -> str:
-    return f"document.querySelector('[data-testid=stMain]').textContent.includes({text!r})"
-
-
-def _answer_times(browser: Browser, folder: str, rows: int) -> dict[str, float]:
-    """Each the median of three, after a first round that is reported on its own."""
-    truth, scores = scored_rows(rows, 0.1)
-    rng = np.random.default_rng(0)
-    other = np.clip(scores + rng.normal(0, 0.1, rows), 0, 1)
-    frame = pl.DataFrame(
-        {"y_true": truth, "score": scores, "score_b": other, "site": rng.integers(0, 8, rows)}
-    )
-    frame.write_parquet(path := Path(folder, "answers.parquet"))
-    rounds: list[dict[str, float]] = []
-    with driving.dashboard(path) as (address, _):
-        page = browser.new_page(viewport=driving.SCREEN)
-        page.set_default_timeout(120_000)
-        page.goto(address)
-        page.locator(".cl-as-good").wait_for(state="attached")
-        for turn in range(4):
-            typed, price = f"0.512345{turn + 1}", page.get_by_label("Price of a miss")
-            bar = "document.querySelector('.cl-as-good')"
-            times = {
-                "typing a threshold": _timed(
-                    page,
-                    lambda t=typed: driving.enter(page.get_by_test_id("threshold"), t),
-                    _shows(typed),
-                ),
-                "a new price, with its bands": _timed(
-                    page, lambda p=price, n=turn: driving.enter(p, str(5 + n)), bar
-                ),
-            }
-            for title, last_words in _PAGES.items():
-                times[f"to {title}"] = _timed(
-                    page, lambda t=title: driving.go_to(page, t), _shows(last_words)
-                )
-            rounds.append(times)
-        page.close()
-    slowest = max(rounds[0], key=rounds[0].__getitem__)
-    print(f"  {rows:,} rows, slowest first visit: {slowest}, {rounds[0][slowest]:.2f} s")
-    return {name: float(np.median([each[name] for each in rounds[1:]])) for name in rounds[0]}
 
 
 def _resident_megabytes(process_id: int) -> float:
@@ -135,12 +67,4 @@ def run() -> None:
         )
         ratio("from the command to the first board, 1M rows", own, "a plain page", theirs, 2)
 
-        small, large = (_answer_times(browser, folder, rows) for rows in (10_000, 10_000_000))
-        for name in small:
-            limit(
-                f"{name}: {small[name]:.2f} s at 10,000 rows, {large[name]:.2f} s at 10M",
-                large[name] / small[name],
-                2,
-                "x",
-            )
         _ten_visitors(browser, folder)

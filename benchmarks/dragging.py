@@ -2,13 +2,12 @@
 
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
-import polars as pl
 from playwright.sync_api import Locator, Page
 
 from benchmarks.measuring import limit, write_csv
+from benchmarks.shapes import write_classes
 from tests import driving
 
 _MOVES = 240
@@ -55,15 +54,6 @@ def drag(page: Page, track: Locator, start: float, end: float, name: str) -> Non
     limit(f"{name}, 95th-percentile frame", np.quantile(np.diff(log[:, 0]), 0.95), 20, "ms")
 
 
-def _ten_classes(folder: str) -> Path:
-    rng = np.random.default_rng(0)
-    scores = rng.dirichlet(np.full(10, 0.3), 1_000_000)
-    frame = pl.DataFrame(scores, [f"p{code}" for code in range(10)])
-    frame = frame.with_columns(truth=rng.multinomial(1, scores).argmax(axis=1))
-    frame.write_parquet(path := Path(folder, "classes.parquet"))
-    return path
-
-
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder, driving.chromium() as browser:
         for rows in (1000, 1_000_000):
@@ -81,7 +71,7 @@ def run() -> None:
                 )
                 page.close()
 
-        with driving.dashboard(_ten_classes(folder)) as (address, _):
+        with driving.dashboard(write_classes(folder, 1_000_000, 10)) as (address, _):
             page = browser.new_page(viewport=driving.SCREEN)
             page.goto(address)
             driving.slider(page).wait_for()

@@ -6,15 +6,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.measuring import limit, process_cost
+from benchmarks.measuring import COMMAND, limit, process_cost
 
 FILES, ROWS_A_FILE = 20, 10_000_000
-_CAPPED = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)
-from cutline.cli.main import main
-assert main(sys.argv[1:]) == 0
-"""
+_CAP = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2)\n"
 
 
 def run() -> None:
@@ -27,6 +22,6 @@ def run() -> None:
             frame.write_parquet(Path(folder, f"{part}.parquet"), compression="lz4")
         for words in (("at", "--threshold", 0.612345), ("best", "--fn-cost", 20)):
             time, memory = process_cost(
-                _CAPPED, words[0], f"{folder}/*.parquet", *words[1:], repeats=1
+                _CAP + COMMAND, words[0], f"{folder}/*.parquet", *words[1:], repeats=1
             )
             limit(f"cutline {words[0]}, 200M rows in {time:.1f} s, peak memory", memory, 2000, "MB")

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from cutline.cli.output import aligned
 
 Array = NDArray[Any]
+COMMAND = "import sys; from cutline.cli.main import main; assert main(sys.argv[1:]) == 0"
 
 
 def scored_rows(rows: int, share: float = 0.02, signed: bool = False) -> tuple[Array, Array]:

@@ -64,3 +64,12 @@ def shaped(shape: str, rows: int) -> Shaped:
         columns = min(_WIDEST, _WIDE_CELLS // rows)
         frame = frame.hstack(pl.DataFrame(rng.integers(0, 1000, (rows, columns))))
     return Shaped(frame, shape)
+
+
+def write_classes(folder: str, rows: int, classes: int) -> Path:
+    rng = np.random.default_rng(0)
+    scores = rng.dirichlet(np.full(classes, 0.3), rows)
+    frame = pl.DataFrame(scores, [f"p{code}" for code in range(classes)])
+    frame = frame.with_columns(truth=rng.multinomial(1, scores).argmax(axis=1))
+    frame.write_parquet(path := Path(folder, "classes.parquet"))
+    return path

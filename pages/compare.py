@@ -8,7 +8,7 @@ from cutline.contest import Contest, Standing
 from cutline.reading.kinds import other_columns
 from cutline.reading.models import likely_rivals
 from cutline.views import compare_findings as findings
-from cutline.views import notes, numerals
+from cutline.views import numerals
 from cutline.views.compare_board import CompareBoard, cost_by_ratio
 from pages import live, places, text, widgets, workspace
 from pages.workspace import Workspace
@@ -29,7 +29,7 @@ def show() -> None:
         standing = current_standing(space)
         text.say(findings.headline(standing), kind="headline")
         text.say(*findings.weak_spots(standing)[:3], kind="caution")
-        text.say(*notes.cautions(standing.contest.studies[0]), kind="caution")
+        text.say(*findings.cautions(standing.contest), kind="caution")
     contest = standing.contest
     match = "flagged" if standing.match == "best" else standing.match
     board = space.made("compare board", lambda: CompareBoard(contest, match), (contest, match))

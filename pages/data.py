@@ -20,7 +20,7 @@ _LEFT_OUT_ROWS = 1000
 
 def show() -> None:
     space = workspace.current()
-    sources, reading = st.columns([2, 3], gap="large")
+    sources, reading = st.container(key="data").columns([2, 3], gap="large")
     with reading:
         _load_what_is_waiting(space)
     with sources:
@@ -123,7 +123,7 @@ def _preview(table: Table, scored: UsedRows | None) -> None:
     narrow = replace(table, columns=table.columns[:_PREVIEW_COLUMNS])
     if scored and scored.left_out and scored.is_in_memory:
         with st.expander(f"{numerals.rows(scored.rows_left_out)} left out"):
-            st.dataframe(scored.left_out_rows(_LEFT_OUT_ROWS), hide_index=True)
+            text.file_rows(scored.left_out_rows(_LEFT_OUT_ROWS))
             if scored.rows_left_out > _LEFT_OUT_ROWS:
                 text.say(f"These are the first {_LEFT_OUT_ROWS:,}.", kind="quiet")
-    st.dataframe(narrow.rows(range(min(table.height, _PREVIEW_ROWS))), hide_index=True, height=230)
+    text.file_rows(narrow.rows(range(min(table.height, _PREVIEW_ROWS))), height=230)

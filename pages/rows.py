@@ -154,4 +154,5 @@ def _one_page(found: RowList) -> None:
     table, rows = found.data.table, found.table_rows(slice((page - 1) * _PAGE, page * _PAGE))
     origin = table.columns[0].origin
     places = {origin.unit.capitalize(): origin.places.gather(rows)}
-    grid.dataframe(table.rows(rows, places), hide_index=True, height=440)
+    with grid:
+        text.file_rows(table.rows(rows, places), height=440)

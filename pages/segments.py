@@ -19,6 +19,7 @@ from pages.workspace import Workspace
 
 _MOST_SHOWN = 40
 _MOST_SENTENCES = 5
+_CHART_HEIGHT = 164
 _BANDS = {0: "Each value", 3: "3 bands", 5: "5 bands", 10: "10 bands"}
 
 
@@ -108,7 +109,10 @@ def _evidence(space: Workspace, segments: Segments, found: list[Finding]) -> Non
     for column, name in zip(st.columns(2), WATCHED, strict=True):
         with column:
             label = f"{METRICS[name].title} by {segments.grouping.by}"
-            live.chart(rate_by_segment(segments, name, shown, found), label, caption, height=190)
+            figure = rate_by_segment(segments, name, shown, found)
+            live.chart(
+                figure, label, caption, height=_CHART_HEIGHT + figure["layout"]["margin"]["b"]
+            )
     with st.spinner("Trying a cut of its own for each segment…"):
         text.table(findings.table(segments, found, space.settings.currency, _MOST_SHOWN))
     text.say(findings.TABLE_KEY + findings.shortened(segments, _MOST_SHOWN), kind="quiet")

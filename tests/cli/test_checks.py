@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from data.make_samples import fraud
@@ -96,3 +97,10 @@ def test_a_weak_spot_gives_both_models_true_rates(answer):
 def test_another_models_score_is_no_segment(answer, file):
     frame = fraud(with_faults=False).rename({"score_old": "forest"})
     assert answer("segments", file(frame.write_csv()), *NEW)["findings"] == []
+
+
+def test_an_age_that_drives_the_score_is_a_segment_and_no_rival_model(answer, file):
+    rng = np.random.default_rng(0)
+    ages, truth = rng.uniform(20, 90, 2000), rng.integers(0, 2, 2000)
+    rows = "".join(f"{y},{age / 100},{age}\n" for y, age in zip(truth, ages, strict=True))
+    assert answer("segments", file("y,score,age\n" + rows))["by"] == "age"

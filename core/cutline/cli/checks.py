@@ -35,7 +35,7 @@ def compare(options: Namespace) -> Answer:
             aligned(compare_findings.table(standing)),
             [*compare_findings.evidence(standing), compare_findings.by_ratio(contest.comparison)],
             compare_findings.weak_spots(standing),
-            notes.cautions(contest.studies[0]),
+            compare_findings.cautions(contest),
         ),
     )
 

@@ -19,7 +19,7 @@ def is_model_output(scored: Scored, kind: Kind) -> bool:
     """By its name, or because it ranks the rows much as the score does."""
     if kind.column.key in names.SCORE | names.PREDICTED or kind.words & names.SCORE_WORDS:
         return True
-    if not kind.has_fractions:
+    if not kind.has_fractions or kind.words & names.NEVER_SCORE_WORDS:
         return False
     if names.ClassNames([scored.sides.positive, scored.sides.negative]).find(kind.column.header):
         return True

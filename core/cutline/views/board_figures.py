@@ -71,11 +71,12 @@ def grid(
             ticks="",
         )
 
+    angle = -90 if max(map(len, rows)) > 2 else 0  # a 1 on its side reads as a dash
     return style.figure(
         [cells],
         (40, 62, 22, 40),
         xaxis=names(said, columns, max(36 // len(columns), 2)) | {"side": "top", "tickangle": 0},
-        yaxis=names("Really", rows, 15) | {"range": [len(rows) - 0.5, -0.5], "tickangle": -90},
+        yaxis=names("Really", rows, 15) | {"range": [len(rows) - 0.5, -0.5], "tickangle": angle},
     )
 
 
@@ -117,6 +118,10 @@ def precision_recall(counts: Counts) -> Figure:
     )
 
 
+def cost_axis(**more: object) -> dict[str, object]:
+    return style.axis(nticks=5, separatethousands=True, exponentformat="B", minexponent=6) | more
+
+
 def cost(ticks: dict[float, str], title: str) -> Figure:
     """False alarms, misses and the total. The browser multiplies the prices in."""
     parts = [
@@ -130,5 +135,5 @@ def cost(ticks: dict[float, str], title: str) -> Figure:
         [*parts, style.line([], [], style.NEUTRAL, 2.5)],
         (6, 12, 32, 54),
         xaxis=track_axis(sparse, title),
-        yaxis=style.axis(nticks=5, separatethousands=True, exponentformat="B", minexponent=6),
+        yaxis=cost_axis(),
     )

@@ -42,16 +42,17 @@ def cheapest_by_ratio(study: Study) -> Figure:
     )
     shapes = []
     if found.safe:
+        side = "bottom" if now.y[0] > (max(heights) + min(heights)) / 2 else "top"
         left, right = np.clip(found.safe, low, high)
         shapes.append(
             {"type": "rect", "x0": left, "x1": right, "y0": 0, "y1": 1, "yref": "paper"}
             | {"fillcolor": style.tint(COLOURS["best"], 0.16), "line": {"width": 0}}
-            | {"label": {"text": "close to the cheapest", "textposition": "top center"}}
+            | {"label": {"text": "close to the cheapest", "textposition": f"{side} center"}}
         )
     title = "The price of a miss, in false alarms"
     return style.figure(
         [stairs, now],
-        (8, 12, 40, 56),
+        (20, 12, 40, 56),
         xaxis=style.axis(
             title, type="log", range=np.log10([low, high]), dtick="D2", tickformat=",~r"
         ),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.bundles import Census, Kinds
 from cutline.analysis.confusion import Confusion
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import parse_threshold, threshold_text
@@ -41,21 +42,18 @@ class ClassBoard:
         return tuple(self._confusion.classes[code] for code in codes) or None
 
     @cached_property
-    def _cell_of_row(self) -> Array:
-        """Strictest first."""
+    def _census(self) -> Census:
         assert self._rows
-        rows, place = self._rows, self._places
-        cells: Array = place[rows.truth] * len(self.labels) + place[rows.said]
-        return cells[rows.abstaining.order]
+        rows, place = self._rows, self._places.astype(np.int16)
+        cells = place[rows.truth] * len(self.labels) + place[rows.said]
+        return Census(rows.abstaining, Kinds(rows.abstaining, (), cells, by_size=False), _STOPS)
 
     def _answered(self, steps: Array) -> Array:
         assert self._rows
         tally, size = self._rows.abstaining, len(self.labels)
-        ends = tally.rows_flagged(steps)
-        band = np.repeat(np.arange(len(steps)), np.diff(ends, prepend=0))
-        weights = None if tally.weights is None else tally.weights[tally.order[: ends[-1]]]
-        bands = pair_counts(band, self._cell_of_row[: ends[-1]], (len(steps), size * size), weights)
-        return bands.cumsum(axis=0).reshape(-1, size, size)
+        found = self._census.between(tally.rows_flagged(np.array([0, *steps, tally.last_step])))
+        bands = pair_counts(found.band, found.group, (len(steps) + 1, size**2), found.sum_of(None))
+        return bands[:-1].cumsum(axis=0).astype(self._all.dtype).reshape(-1, size, size)
 
     def _cells(self, answered: Array) -> dict[str, list[Any]]:
         """Each stop's cells row by row, with the unsure column if there is a slider."""

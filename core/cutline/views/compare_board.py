@@ -131,7 +131,7 @@ class CompareBoard:
             },
             "Cost": {
                 "at_rows": board_figures.track_axis(sparse, "Rows flagged"),
-                "cost": style.axis(range=[floor, 1.04 * top], nticks=5),
+                "cost": board_figures.cost_axis(range=[floor, 1.04 * top]),
             },
         }
         curves = []

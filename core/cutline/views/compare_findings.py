@@ -9,12 +9,19 @@ import numpy as np
 
 from cutline.analysis.advice import Estimate
 from cutline.analysis.comparison import RATIOS, Comparison
-from cutline.contest import Standing
+from cutline.contest import Contest, Standing
 from cutline.errors import listed
 from cutline.views import answers, notes, numerals, reasons, segment_findings, tables
 from cutline.views.plain_json import plain_json
 
 MATCHES = {"flagged": "equal rows flagged", "recall": "equal recall", "best": "each one's best cut"}
+
+
+def cautions(contest: Contest) -> list[str]:
+    without_review = "Each model is compared at a single cut, without the review band."
+    return notes.cautions(contest.studies[0]) + [without_review] * bool(
+        contest.study.settings.review
+    )
 
 
 def p_value(p: float) -> str:
@@ -80,7 +87,7 @@ def _more(change: float) -> str:
 
 
 def _signed(change: float) -> str:
-    return f"{round(change):+,}".replace("-", "−")
+    return f"{round(change):+,}".replace("-", "−") if round(change) else "0"
 
 
 def by_ratio(comparison: Comparison) -> str:
@@ -149,6 +156,6 @@ def answer(standing: Standing) -> dict[str, Any]:
             ],
             "weak_spots": [asdict(each) for each in standing.weak_spots],
             "disagreements": np.count_nonzero(standing.disputed),
-            "notes": notes.cautions(contest.studies[0]),
+            "notes": cautions(contest),
         }
     )

@@ -42,7 +42,7 @@ def headline(findings: Sequence[Finding], looked_at: Sequence[Segments]) -> str:
     if not findings:
         segments = sum(len(each.names) for each in looked_at)
         columns = listed((each.grouping.by for each in looked_at), most=6)
-        return f"No segment stands out among {segments:,} of {columns}."
+        return f"No segment stands out. {segments:,} were tested, by {columns}."
     kinds = {"miss_rate": "misses", "false_alarm_rate": "false alarms"}
     worst_of_column = {each.by: each for each in reversed(findings)}
     named = [each for each in findings if worst_of_column[each.by] is each][:2]

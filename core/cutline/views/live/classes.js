@@ -26,6 +26,8 @@ import { Stops } from "./stops.js";
  * @property {Figure} [curve]
  */
 
+const NARROWEST_CELL = 38;
+
 export class View {
   /** @type {import("./types.js").Shares} */
   shares = "counts";
@@ -75,7 +77,16 @@ export class View {
       this.mute,
       this.switcher.element,
     );
-    const grid = make("section", "cl-panel", {}, head, this.plot.element, this.caption);
+    const grid = make(
+      "section",
+      "cl-panel",
+      {},
+      head,
+      box("cl-scrolling", this.plot.element),
+      this.caption,
+    );
+    const { l, r } = table.grid.layout.margin;
+    this.plot.element.style.minWidth = `${l + r + NARROWEST_CELL * table.columns.length}px`;
     grid.style.height = `${Math.min(36, 11.5 + 3.2 * table.rows.length)}em`;
     this.element = box("cl-classes", grid);
     this.abstain = table.curve && new Abstain(this, table.curve);
