@@ -43,7 +43,7 @@ class _User:
         self.page = page
 
     def enter(self, label: str, text: object) -> Action:
-        return lambda: driving.enter(self.page.get_by_label(label), str(text))
+        return lambda: driving.enter(self.page.get_by_label(label).first, str(text))
 
     def pick(self, label: str, option: str) -> Action:
         return lambda: driving.pick(self.page, label, option)

@@ -185,3 +185,26 @@ def test_a_sweep_can_be_sent_to_another_process():
     sweep = Sweep([1, 0, 1], [0.9, 0.6, 0.1], sample_weight=[1, 2, 3])
     best = sweep.advise(fn_cost=[4, 0, 1]).cost
     assert pickle.loads(pickle.dumps(sweep)).advise(fn_cost=[4, 0, 1]).cost == best
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pl.Series,
+        lambda labels: pl.Series(labels, dtype=pl.Categorical),
+        lambda labels: pl.Series(labels, dtype=pl.Enum(["odd", "ok", "fraud"])),
+        lambda labels: pd.Series(labels, dtype="string"),
+        lambda labels: pd.Series(labels, dtype="category"),
+        lambda labels: pa.chunked_array([labels[:1], labels[1:]]),
+    ],
+)
+def test_a_data_frames_text_labels_act_as_a_list_does(column):
+    scores = [0.9, 0.6, 0.4, 0.1]
+    for odd, complaint in (("odd", "more than two classes"), (None, "missing")):
+        truth = column(["fraud", "ok", "fraud", odd])
+        sweep = Sweep(truth, scores, "fraud", [1, 1, 1, 0])
+        assert (cells(sweep.at(0.5)), sweep.negative_label) == ((1, 1, 1, 0), "ok")
+        with pytest.raises(InputError, match=complaint):
+            Sweep(truth, scores, "fraud")
+    with pytest.raises(InputError, match="missing at position 1"):
+        Sweep(column(["fraud", None]), [0.9, 0.1], "fraud")

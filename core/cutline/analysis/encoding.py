@@ -1,5 +1,6 @@
 """Columns of class labels as small whole numbers."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,10 @@ def encode(
                 return codes, [str(label) for label in range(low, high + 1)]
         if column.dtype.kind == "U" and len(column):
             return _by_searching(column, name, most)
-    return _by_hashing(values, name, most, missing)
+    codes, labels = _by_hashing(values, name, most)
+    if missing is None and None in labels:
+        raise InputError(f"{name} has missing values. Leave such rows out first.")
+    return codes, [str(missing if label is None else label) for label in labels]
 
 
 def _by_searching(column: Array, name: str, most: int) -> tuple[Array, list[str]]:
@@ -53,7 +57,7 @@ def _check_count(name: str, count: int, most: int) -> None:
         raise InputError(f"{name} has more than {most:,} different values, which is the limit.")
 
 
-def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple[Array, list[str]]:
+def _by_hashing(values: Any, name: str, most: int) -> tuple[Array, list[str | None]]:
     import pyarrow as pa  # slow to import, and whole numbers do without it
 
     try:
@@ -68,9 +72,22 @@ def _by_hashing(values: Any, name: str, most: int, missing: str | None) -> tuple
         raise InputError(f"{name} is empty.")
     _check_count(name, len(coded.dictionary), most)
     labels = [
-        missing if label is None or label != label else label_text(label)
+        None if label is None or label != label else label_text(label)
         for label in coded.dictionary.to_pylist()
     ]
-    if None in labels:
-        raise InputError(f"{name} has missing values. Leave such rows out first.")
-    return coded.indices.to_numpy(), list(map(str, labels))
+    return coded.indices.to_numpy(), labels
+
+
+def as_labels(values: Any, name: str, rows: int) -> tuple[Array, list[str | None] | None]:
+    """A column, or for a data frame's text its codes and their labels.
+
+    numpy is slow to convert such text, and would take a missing label for an empty one.
+    """
+    kind = getattr(values, "dtype", getattr(values, "type", ""))
+    kind = getattr(getattr(kind, "categories", None), "dtype", kind)
+    if hasattr(values, "__arrow_c_stream__") and re.match(
+        "(?i)(large_)?str|categorical", str(kind)
+    ):
+        codes, labels = _by_hashing(values, name, MOST_CLASSES)
+        return as_column(codes, name, rows), labels
+    return as_column(values, name, rows), None

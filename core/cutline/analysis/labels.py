@@ -65,9 +65,11 @@ def in_terms_of(said: Sequence[str], truth: Sequence[str]) -> list[str]:
     return [wanted[own.index(label)] for label in said]
 
 
-def positive_rows(truth: Array, pos_label: Any) -> tuple[Flags, str, str]:
-    """Flag the positive rows, and name the positive and the negative class."""
-    classes = _rows_of_each_class(truth)
+def positive_rows(
+    truth: Array, labels: Sequence[str | None] | None, pos_label: Any
+) -> tuple[Flags, str, str]:
+    """Flag the positive rows, and name both classes. With `labels`, `truth` is places in them."""
+    classes = _rows_of_each_class(truth, labels)
     names = [label_text(label) for label, _ in classes]
     if pos_label is None:
         pair = conventional_pair(names)
@@ -90,7 +92,9 @@ def positive_rows(truth: Array, pos_label: Any) -> tuple[Flags, str, str]:
     return flags, positive, negative
 
 
-def _rows_of_each_class(truth: Array) -> list[tuple[Any, Flags]]:
+def _rows_of_each_class(
+    truth: Array, labels: Sequence[str | None] | None
+) -> list[tuple[Any, Flags]]:
     """At most two comparisons, where `np.unique` would sort."""
     classes = []
     unseen = np.ones(len(truth), bool)
@@ -101,6 +105,7 @@ def _rows_of_each_class(truth: Array) -> list[tuple[Any, Flags]]:
             members = truth == label
         except TypeError as error:  # pandas' NA refuses to be compared
             raise InputError("y_true has missing values. Leave such rows out first.") from error
+        label = labels[label] if labels else label
         if label is None or not members[first]:
             raise InputError(f"y_true is missing at position {first:,}. Leave such rows out first.")
         classes.append((label, members))

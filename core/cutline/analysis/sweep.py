@@ -14,6 +14,7 @@ from cutline.analysis.choosing import best_cut
 from cutline.analysis.costs import Costs, Price
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
+from cutline.analysis.encoding import as_labels
 from cutline.analysis.goal import Goal
 from cutline.analysis.labels import positive_rows
 from cutline.analysis.review import Review
@@ -55,8 +56,10 @@ class Sweep(Tally):
         self._rows_given = rows = len(scores)
         weights = None if sample_weight is None else as_weights(sample_weight, rows)
         self._kept = slice(None) if weights is None or weights.all() else weights > 0
-        truth = as_column(y_true, "y_true", rows)[self._kept]
-        positive, self.positive_label, self.negative_label = positive_rows(truth, pos_label)
+        truth, labels = as_labels(y_true, "y_true", rows)
+        positive, self.positive_label, self.negative_label = positive_rows(
+            truth[self._kept], labels, pos_label
+        )
         super().__init__(
             positive,
             scores[self._kept].copy() if copy else scores[self._kept],
