@@ -1,6 +1,7 @@
 """Comparing models, scanning segments, and calibration."""
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 from sklearn.isotonic import IsotonicRegression
@@ -153,3 +154,18 @@ def test_calibration_of_many_restated_scores_agrees_with_sums_over_the_rows():
     inside = (chances >= found.misfit.low) & (chances <= found.misfit.high)
     assert found.misfit.promised == pytest.approx(weights[inside] @ chances[inside])
     assert found.misfit.found == pytest.approx(weights[inside] @ truth[inside])
+
+
+@pytest.mark.parametrize("kind", [pl.String, pl.Categorical, pl.Enum(["b", "unused", "", "a"])])
+def test_a_null_in_a_polars_column_is_no_value_and_not_an_empty_one(kind):
+    labels = pl.concat([pl.Series(part, dtype=kind) for part in (["a", ""], [None, "b", "a"])])
+    found = cutline.segments([1] * 5, [1] * 5, labels, 0.5)
+    assert dict(zip(found.names, found.counts.tp, strict=True)) == {
+        "": 1,
+        "a": 2,
+        "b": 1,
+        "(no value)": 1,
+    }
+    assert cutline.matrix(labels[3:], ["b", "b"]).counts.tolist() == [[0, 1], [0, 1]]
+    with pytest.raises(cutline.InputError, match="missing"):
+        cutline.matrix(labels, ["a"] * 5)

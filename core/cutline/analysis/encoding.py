@@ -63,19 +63,21 @@ def _by_hashing(values: Any, name: str, most: int) -> tuple[Array, list[str | No
     try:
         column = pa.chunked_array(values) if hasattr(values, "__arrow_c_stream__") else None
         column = column or pa.chunked_array([pa.array(values, from_pandas=True)])
-        if pa.types.is_dictionary(column.type):
-            column = column.cast(pa.large_string())
-        coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
+        names = None
+        if pa.types.is_dictionary(column.type):  # it may name values that no row has
+            whole = column.cast(pa.dictionary(pa.int32(), pa.large_string())).combine_chunks()
+            column, names = pa.chunked_array([whole.indices]), whole.dictionary
+        coded = column.dictionary_encode().combine_chunks()
     except (pa.ArrowException, TypeError) as error:
         raise InputError(f"{name} must be one column of labels of one type.") from error
     if not len(coded):
         raise InputError(f"{name} is empty.")
     _check_count(name, len(coded.dictionary), most)
-    labels = [
-        None if label is None or label != label else label_text(label)
-        for label in coded.dictionary.to_pylist()
-    ]
-    return coded.indices.to_numpy(), labels
+    found = (coded.dictionary if names is None else names.take(coded.dictionary)).to_pylist()
+    labels = [None if label is None or label != label else label_text(label) for label in found]
+    # Arrow's own code for null would come back as an empty text from a column of string views.
+    codes = coded.indices.fill_null(len(labels)).to_numpy()
+    return codes, labels + [None] * (coded.null_count > 0)
 
 
 def as_labels(values: Any, name: str, rows: int) -> tuple[Array, list[str | None] | None]:
