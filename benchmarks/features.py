@@ -8,7 +8,7 @@ import numpy as np
 
 import cutline
 from benchmarks.measuring import COMMAND, process_cost, seconds, table
-from benchmarks.shapes import SHAPES, Shaped, shaped
+from benchmarks.shapes import SHAPES, Shaped, shaped, write_classes
 
 SIZES = (1000, 100_000, 10_000_000)
 
@@ -73,6 +73,10 @@ def _commands(data: Shaped, folder: str) -> dict[str, list[object]]:
     }
 
 
+def _cost(words: list[object]) -> str:
+    return "{:.2f} {:.0f}".format(*process_cost(COMMAND, *words, repeats=1))
+
+
 def run() -> None:
     for rows in SIZES:
         calls, commands = {}, {}
@@ -81,8 +85,13 @@ def run() -> None:
             calls[shape] = {name: f"{seconds(job, 2):.3f}" for name, job in _calls(data).items()}
             with tempfile.TemporaryDirectory() as folder:
                 commands[shape] = {
-                    name: "{:.2f} {:.0f}".format(*process_cost(COMMAND, *words, repeats=1))
-                    for name, words in _commands(data, folder).items()
+                    name: _cost(words) for name, words in _commands(data, folder).items()
                 }
+        with tempfile.TemporaryDirectory() as folder:
+            path = write_classes(folder, rows, 4)
+            commands["4 classes"] = {
+                "matrix": _cost(["matrix", path, "--threshold=0.6"]),
+                "report": _cost(["report", path, "-o", Path(folder, "report.html")]),
+            }
         table(f"Python, {rows:,} rows: seconds", calls)
         table(f"Commands, {rows:,} rows: seconds and peak MB", commands)

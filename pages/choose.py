@@ -66,7 +66,8 @@ def _answer(space: Workspace, study: Study) -> None:
             reasons.rates(outcome),
         ]
     )
-    _loss_ranking(study)
+    with st.spinner("Ranking by expected loss…"):
+        _loss_ranking(study)
     if advice.sensitivity:
         st.subheader("How wrong may my prices be?", anchor=False)
         text.say(reasons.price_range(study))

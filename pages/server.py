@@ -1,9 +1,6 @@
 """The server's life: private from the start, warm for a first visitor, lean when they leave."""
 
 import asyncio
-import ctypes
-import gc
-import platform
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -13,6 +10,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
 
+from cutline import memory
 from cutline.errors import CutlineError
 from cutline.opening import OPENING
 from cutline.views.board_table import board_of
@@ -23,6 +21,7 @@ _SECONDS_BETWEEN_SWEEPS = 5
 # Streamlit would ask the internet for this machine's address, both to print it and whenever a
 # page from another site knocks. No setting turns that off.
 net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
+memory.use_one_heap()
 
 
 @asynccontextmanager
@@ -51,6 +50,4 @@ async def _give_memory_back() -> None:
         sessions = len(runtime.get_instance()._session_mgr._session_storage._cache)  # type: ignore[attr-defined]
         before, held = held, sessions + store.KEPT.expire()
         if held < before:
-            gc.collect()
-            if platform.libc_ver()[0] == "glibc":  # it would keep what was freed for itself
-                ctypes.CDLL(None).malloc_trim(0)
+            memory.give_back()

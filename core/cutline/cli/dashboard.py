@@ -1,15 +1,13 @@
 """`cutline open`."""
 
-import gc
 import ipaddress
 from argparse import Namespace
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
 import cutline
+from cutline import memory
 from cutline.cli import inputs
 from cutline.errors import InputError
 from cutline.opening import OPENING
@@ -23,8 +21,9 @@ def app_file() -> Path:
 
 
 def run(options: Namespace) -> None:
+    memory.use_one_heap()
     # Streamlit takes as long to import as a large file takes to read, so the two go side by side.
-    with _without_collections(), ThreadPoolExecutor(1) as pool:
+    with memory.lasting(), ThreadPoolExecutor(1) as pool:
         streamlit = pool.submit(import_module, "streamlit.web.cli")
         if options.file is not None:
             opening = inputs.opening_of(options)
@@ -43,17 +42,6 @@ def run(options: Namespace) -> None:
         flags += [f"--server.allowedHosts={name}" for name in _names_of(options.host)]
 
     streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
-
-
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """What is made at the start lasts, so the garbage collector need never look at it."""
-    gc.disable()
-    try:
-        yield
-        gc.freeze()
-    finally:
-        gc.enable()
 
 
 def _is_every_address(host: str) -> bool:

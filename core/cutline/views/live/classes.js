@@ -26,7 +26,7 @@ import { Stops } from "./stops.js";
  * @property {Figure} [curve]
  */
 
-const NARROWEST_CELL = 38;
+const NARROWEST_CELL = 34;
 
 export class View {
   /** @type {import("./types.js").Shares} */
