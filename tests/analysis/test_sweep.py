@@ -208,3 +208,8 @@ def test_a_data_frames_text_labels_act_as_a_list_does(column):
             Sweep(truth, scores, "fraud")
     with pytest.raises(InputError, match="missing at position 1"):
         Sweep(column(["fraud", None]), [0.9, 0.1], "fraud")
+
+
+def test_more_repeats_than_can_be_counted_are_refused():
+    with pytest.raises(InputError, match="limit"):
+        Sweep([1, 0], [0.9, 0.1], sample_weight=[1e19, 1], weight_kind="repeats")

@@ -146,3 +146,11 @@ def test_exit_status_and_message(words, status, message, command, file):
 def test_control_codes_in_a_file_do_not_reach_the_terminal(command, file):
     path = file("y,score\n\x1b[2Jbad,0.9\nok,0.1\n")
     assert "\x1b" not in command("at", path, "--positive", "ok")[1] + command("at", path)[2]
+
+
+@pytest.mark.parametrize("options", [("--weight", "big"), ("--fn-cost", "big")])
+def test_a_weight_or_a_price_that_would_overflow_is_refused(options, command, file):
+    status, _, errors = command(
+        "best", file("y,score,big\n1,0.5,1e200\n1,0.5,2\n0,0.1,1\n"), *options
+    )
+    assert (status, "line 2" in errors) == (2, True)

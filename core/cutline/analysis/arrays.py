@@ -9,6 +9,8 @@ from cutline.errors import InputError
 
 Array = NDArray[Any]
 Flags = NDArray[np.bool_]
+LARGEST_AMOUNT = 1e100
+"""Of a price or a weight, so that no product of them overflows."""
 
 
 def as_column(values: ArrayLike, name: str, rows: int | None = None) -> Array:
@@ -51,8 +53,9 @@ def as_numbers(values: ArrayLike, name: str, rows: int | None = None) -> Array:
 def as_amounts(values: ArrayLike, name: str, rows: int) -> Array:
     """Finite float64 numbers, one a row."""
     amounts = as_numbers(values, name, rows).astype(np.float64)
-    if np.isinf(amounts).any():
-        raise InputError(f"{name} is infinite at position {np.isinf(amounts).argmax():,}.")
+    if max(amounts.max(), -amounts.min()) > LARGEST_AMOUNT:
+        first = (np.abs(amounts) > LARGEST_AMOUNT).argmax()
+        raise InputError(f"{name} is infinite or beyond {LARGEST_AMOUNT:g} at position {first:,}.")
     return amounts
 
 

@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.amounts import Amounts
-from cutline.analysis.arrays import Array
+from cutline.analysis.arrays import LARGEST_AMOUNT, Array
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.hull import hull_corners
 from cutline.analysis.tally import EVERY_STEP, Tally
 from cutline.errors import InputError
 from cutline.latest import Latest
-
-LARGEST_PRICE = 1e100
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Price:
     column: Amounts | None = None
 
     def __post_init__(self) -> None:
-        if math.isnan(self.factor) or abs(self.factor) > LARGEST_PRICE:
+        if math.isnan(self.factor) or abs(self.factor) > LARGEST_AMOUNT:
             raise InputError(f"A price must be a finite number, not {self.factor}.")
 
 

@@ -46,9 +46,8 @@ class Review:
         acting = least.fp + least.tn - self.price * most
         reviewing = least.tp + least.fn + self.price * fewest
         as_review = reviewing + _window_minima(acting, self._firsts(most, fewest))
-        as_act = (
-            acting + _window_minima(reviewing[::-1], self._firsts(-fewest[::-1], -most[::-1]))[::-1]
-        )
+        backwards = self._firsts(-fewest[::-1], -most[::-1])
+        as_act = acting + _window_minima(reviewing[::-1], backwards)[::-1]
         to_beat = sum(terms) + ROUNDING * sum(map(abs, terms))
         return np.asarray(np.minimum(as_review, as_act) <= to_beat)
 

@@ -45,6 +45,7 @@ class Segments:
     def __init__(self, outcome: Outcome, grouping: Grouping) -> None:
         self.outcome, self.grouping, self.names = outcome, grouping, grouping.names
         self._tally = outcome.costs.tally
+        self._scale = np.tile(self._tally.class_scale, 2)
 
     def _bundles(self, steps: Array, columns: tuple[Amounts, ...], by_size: bool) -> Bundles:
         tally, grouping = self._tally, self.grouping
@@ -55,30 +56,29 @@ class Segments:
         )
         return census.between(tally.rows_flagged(steps))
 
+    def _cells(self, bundles: Bundles, bands_flagged: int, column: Amounts | None) -> Array:
+        """Each segment's sums of the column, one for each of CELLS."""
+        cells = cell_codes(bundles.positive, bundles.band < bands_flagged)
+        shape = (len(self.names), len(CELLS))
+        sums: Array = pair_counts(bundles.group, cells, shape, bundles.sum_of(column)) * self._scale
+        return sums
+
     @cached_property
-    def _sides_of_the_cut(self) -> Bundles:
+    def _either_side(self) -> Bundles:
         tally, sampled = self._tally, self._tally.sampling_weights
         steps = np.array([0, self.outcome.cut.step, tally.last_step])
         return self._bundles(steps, (sampled,) if sampled else (), by_size=False)
 
-    def _cells(self, bundles: Bundles, passed: Flags, sums: Array, power: int = 1) -> Counts:
-        cells = cell_codes(bundles.positive, ~passed)
-        found = pair_counts(bundles.group, cells, (len(self.names), len(CELLS)), sums)
-        return Counts(*(found * np.tile(self._tally.class_scale, 2) ** power).T)
-
     @cached_property
     def counts(self) -> Counts:
-        tally, bundles = self._tally, self._sides_of_the_cut
-        counts = self._cells(bundles, bundles.band > 0, bundles.sum_of(None))
-        are_whole = tally.weights is None and not tally.is_restated
-        return counts.map(lambda cell: cell.astype(np.int64)) if are_whole else counts
+        counts = self._cells(self._either_side, 1, None)
+        are_whole = self._tally.weights is None and not self._tally.is_restated
+        return Counts(*(counts.astype(np.int64) if are_whole else counts).T)
 
     @cached_property
     def squares(self) -> Counts:
-        bundles = self._sides_of_the_cut
-        return self._cells(
-            bundles, bundles.band > 0, bundles.sum_of(self._tally.sampling_weights), 2
-        )
+        sums = self._cells(self._either_side, 1, self._tally.sampling_weights)
+        return Counts(*(sums * self._scale).T)
 
     @cached_property
     def _candidates(self) -> tuple[Array, int, Bundles]:
@@ -90,14 +90,10 @@ class Segments:
 
     @cached_property
     def cost(self) -> Array:
-        _, here, bundles = self._candidates
-        return np.asarray(
-            sum(
-                price.factor
-                * self._cells(bundles, bundles.band >= here, bundles.sum_of(price.column))[cell]
-                for cell, price in self.outcome.costs.prices.by_cell().items()
-            )
-        )
+        (_, here, bundles), total = self._candidates, np.zeros(len(self.names))
+        for at, price in enumerate(self.outcome.costs.prices.by_cell().values()):
+            total += price.factor * self._cells(bundles, here, price.column)[:, at]
+        return total
 
     @cached_property
     def own_cuts(self) -> tuple[list[float | None], Array]:
@@ -105,10 +101,8 @@ class Segments:
         tally, segments, shared = self._tally, len(self.names), self.outcome.cut
         steps, here, bundles = self._candidates
         bands = len(steps) - 1
-        strata, places = (
-            strata_of(self.outcome.costs, bundles, bands),
-            bundles.group * bands + bundles.band,
-        )
+        strata = strata_of(self.outcome.costs, bundles, bands)
+        places = bundles.group * bands + bundles.band
         if_flagged = np.where(strata.positive, -strata.regret, strata.regret)
 
         def extra_cost(rows: Array) -> Array:

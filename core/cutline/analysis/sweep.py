@@ -55,6 +55,8 @@ class Sweep(Tally):
         scores = as_numbers(y_score, "y_score")
         self._rows_given = rows = len(scores)
         weights = None if sample_weight is None else as_weights(sample_weight, rows)
+        if weights is not None and weight_kind == "repeats" and weights.sum() > 2**53:
+            raise InputError("The weights repeat rows more than 2^53 times, which is the limit.")
         self._kept = slice(None) if weights is None or weights.all() else weights > 0
         truth, labels = as_labels(y_true, "y_true", rows)
         positive, self.positive_label, self.negative_label = positive_rows(

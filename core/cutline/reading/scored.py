@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.analysis.amounts import Amounts
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.analysis.sweep import Sweep
 from cutline.errors import InputError, quoted
 from cutline.reading.classes import NO_CLASS
@@ -76,8 +76,8 @@ class Scored(UsedRows):
             values = read_numbers(column, "price")[self.table_rows].astype(np.float64)
             if of_positives is not None:
                 values[self.is_positive != of_positives] = 0
-            if not np.isfinite(values).all():
-                row = int(self.table_rows[np.isfinite(values).argmin()])
+            if not (is_price := np.abs(values) <= LARGEST_AMOUNT).all():
+                row = int(self.table_rows[is_price.argmin()])
                 raise InputError(
                     column.fault(row, "is no price. Fill it in, with 0 if it is free.")
                 )

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.errors import InputError, listed
 from cutline.latest import Latest
 from cutline.reading.layout import Layout
@@ -57,7 +57,9 @@ class UsedRows:
 def read_weights(column: Column) -> Array:
     weights = read_numbers(column, "weight").astype(np.float64)
     refuse_where(column, weights < 0, "is negative, which a weight or a count cannot be.")
-    refuse_where(column, np.isinf(weights), "is infinite, which a weight or a count cannot be.")
+    refuse_where(
+        column, weights > LARGEST_AMOUNT, "is infinite, or too large for a weight or a count."
+    )
     return weights
 
 
