@@ -87,7 +87,9 @@ def test_a_browser_that_kept_the_page_but_not_its_secret_gets_a_new_one(port):
         kept = {"Accept": "text/html", "If-None-Match": plain.headers["etag"]}
     with urllib.request.urlopen(urllib.request.Request(address, headers=kept)) as page:
         assert "HttpOnly" in page.headers["set-cookie"]
-        assert b"cutline/plotly.min.js" in page.read()
+        assert b'async src="./cutline/live/streamlit.js"' in page.read()
+    with urllib.request.urlopen(f"{address}cutline/live/streamlit.js") as head_start:
+        assert b"../plotly.min.js" in head_start.read()
 
 
 def test_a_browser_need_not_fetch_plotly_twice(port):
