@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,23 +44,28 @@ class Strata:
 
     def ladder(self, rows: Array) -> Ladder:
         """The totals if there were this many rows of each kind."""
-        positive, negative = self.positive, ~self.positive
-        return Ladder(
-            tp=self._running(rows, self.weight, positive),
-            fp=self._running(rows, self.weight, negative),
-            alarms=self._running(rows, self.regret, negative),
-            spared=self._running(rows, self.regret, positive),
-            unavoidable=np.einsum("...i,i", rows, self.unavoidable)[..., None],
-        )
+        fp, alarms = self._running(rows, False, self.weight, self.regret)
+        tp, spared = self._running(rows, True, self.weight, self.regret)
+        unavoidable = np.einsum("...i,i", rows, self.unavoidable)[..., None]
+        return Ladder(tp=tp, fp=fp, alarms=alarms, spared=spared, unavoidable=unavoidable)
 
     def squares(self, rows: Array, places: Any) -> Counts:
-        tp, fp = (self._running(rows, self.weight**2, s) for s in (self.positive, ~self.positive))
+        (tp,), (fp,) = (self._running(rows, side, self.weight**2) for side in (True, False))
         return cells_of(tp, fp, places)
 
-    def _running(self, rows: Array, per_row: Array, among: Flags) -> Array:
-        totals = np.zeros((*rows.shape[:-1], among.sum() + 1))
-        np.cumsum(rows[..., among] * per_row[among], axis=-1, out=totals[..., 1:])
-        return totals[..., np.searchsorted(self.band[among], np.arange(self.bands + 1))]
+    @cached_property
+    def _classes(self) -> dict[bool, tuple[Array, Array]]:
+        """Each class's entries, and how many of them come before each band."""
+        entries = {side: np.flatnonzero(self.positive == side) for side in (True, False)}
+        bands = np.arange(self.bands + 1)
+        return {side: (at, np.searchsorted(self.band[at], bands)) for side, at in entries.items()}
+
+    def _running(self, rows: Array, positive: bool, *figures: Array) -> Iterator[Array]:
+        entries, starts = self._classes[positive]
+        own, totals = rows.take(entries, axis=-1), np.zeros((*rows.shape[:-1], len(entries) + 1))
+        for per_row in figures:
+            np.cumsum(own * per_row[entries], axis=-1, out=totals[..., 1:])
+            yield totals.take(starts, axis=-1)
 
     def scale_to_whole(self, rows: Array) -> Array:
         """What brings this mix of rows to the weight of the whole data."""
