@@ -21,13 +21,18 @@ Visit = Iterator[tuple[str, Action]]
 Visits = Callable[["_User", int], Visit]
 
 # From the user's last key or click to the last change of the page, once Python has finished.
+# A table's unseen copy, inside its canvas, is left out: a timer fills it 0.3 s later at any size.
 _WATCH = """() => {
   const app = document.querySelector("[data-testid=stApp]");
   let [acted, changed] = [0, 0];
   for (const kind of ["keydown", "pointerup"])
     addEventListener(kind, () => (acted = changed = performance.now()), true);
+  const element = (node) => (node instanceof Element ? node : node.parentElement);
+  const isSeen = ({ target }) => !element(target)?.closest("canvas");
   const everything = { subtree: true, childList: true, characterData: true };
-  new MutationObserver(() => (changed = performance.now())).observe(app, everything);
+  new MutationObserver((changes) => {
+    if (changes.some(isSeen)) changed = performance.now();
+  }).observe(app, everything);
   new MutationObserver(() => (changed = performance.now())).observe(app, { attributes: true });
   window.answered = () =>
     app.dataset.testScriptState === "notRunning" && performance.now() - changed > 300
