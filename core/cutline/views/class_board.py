@@ -31,7 +31,7 @@ class ClassBoard:
         self, name: str, confusion: Confusion, shown: Sequence[int], rows: Predictions | None = None
     ) -> None:
         self.id = secrets.token_hex(8)
-        self._name, self._confusion = name, confusion
+        self._name, self._confusion, self._shown = name, confusion, shown
         self._rows = rows if rows is not None and rows.confidence is not None else None
         self._all, self.labels, self._places = confusion.folded(shown)
         self._has_others = len(self.labels) > len(shown)
@@ -43,16 +43,24 @@ class ClassBoard:
 
     @cached_property
     def _census(self) -> Census:
+        """Its cells are in order of code, so that another order of the classes reads no row."""
         assert self._rows
-        rows, place = self._rows, self._places.astype(np.int16)
-        cells = place[rows.truth] * len(self.labels) + place[rows.said]
-        return Census(rows.abstaining, Kinds(rows.abstaining, (), cells, by_size=False), _STOPS)
+        rows, tally, codes = self._rows, self._rows.abstaining, sorted(self._shown)
+
+        def count() -> Census:
+            place = self._confusion.folded(codes)[2].astype(np.int16)
+            cells = place[rows.truth] * len(self.labels) + place[rows.said]
+            return Census(tally, Kinds(tally, (), cells, by_size=False), _STOPS)
+
+        return tally.derived("cells", count, tuple(codes))
 
     def _answered(self, steps: Array) -> Array:
         assert self._rows
         tally, size = self._rows.abstaining, len(self.labels)
         found = self._census.between(tally.rows_flagged(np.array([0, *steps, tally.last_step])))
-        bands = pair_counts(found.band, found.group, (len(steps) + 1, size**2), found.sum_of(None))
+        place = np.array([*np.argsort(self._shown), *range(len(self._shown), size)])
+        cells = (place[:, None] * size + place).ravel()[found.group]
+        bands = pair_counts(found.band, cells, (len(steps) + 1, size**2), found.sum_of(None))
         return bands[:-1].cumsum(axis=0).astype(self._all.dtype).reshape(-1, size, size)
 
     def _cells(self, answered: Array) -> dict[str, list[Any]]:
