@@ -8,7 +8,7 @@ import msgspec
 
 from cutline.errors import InputError, quoted
 from cutline.opening import Opening
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.settings import Settings
 from cutline.views.view import View
 from pages import samples

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from cutline.errors import CutlineError, Doubt
-from cutline.reading.formats import read_table
+from cutline.reading.formats.dispatch import read_table
 from cutline.reading.joining import join, shared_ids
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 

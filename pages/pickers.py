@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from cutline.errors import CutlineError, Doubt
-from cutline.reading.layout import UNUSED, Layout
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.layout import UNUSED, Layout
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.source import SEPARATORS
 from cutline.reading.table import Table
 from cutline.reading.used_rows import UsedRows

@@ -9,9 +9,9 @@ from cutline.analysis.goal import Requirement
 from cutline.analysis.guarantees import floor_of
 from cutline.analysis.metrics import METRICS, find_metric
 from cutline.errors import Doubt
-from cutline.reading.classes import read_classes
-from cutline.reading.kinds import amount_columns
 from cutline.reading.parts import split_column
+from cutline.reading.roles.kinds import amount_columns
+from cutline.reading.values.classes import read_classes
 from cutline.settings import price_text
 from cutline.views import reasons
 from cutline.views.phrases import PRICE_NAMES

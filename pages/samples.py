@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cutline.opening import Opening
 from cutline.reading.files import open_table
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.settings import Settings
 from cutline.views.view import View
 

@@ -9,8 +9,8 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.scanning import WATCHED, Finding, scan
 from cutline.analysis.segments import Segments
 from cutline.errors import Doubt
-from cutline.reading.dates import DATE_ORDERS
 from cutline.reading.groupings import PERIODS, Cutting, grouping_of, suitable_groupings
+from cutline.reading.values.dates import DATE_ORDERS
 from cutline.views import notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.segment_figures import rate_by_segment

@@ -6,7 +6,7 @@ import streamlit as st
 
 from cutline.analysis.confusion import Confusion
 from cutline.errors import InputError
-from cutline.reading.typed_matrix import read_typed_matrix, typed_numbers
+from cutline.reading.formats.typed_matrix import read_typed_matrix, typed_numbers
 from cutline.views import class_findings as findings
 from cutline.views import phrases
 from cutline.views.class_board import MOST_SHOWN, ClassBoard

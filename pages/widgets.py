@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -81,6 +81,15 @@ def uploader(label: str, take: Callable[[Source], object], hint: str | None = No
             attempt(take, Source(upload.name, upload.getvalue()))
 
     st.file_uploader(label, key=key, on_change=on_upload, help=hint)
+
+
+def download(
+    label: str,
+    make: Callable[[], str | bytes],
+    name: str,
+    kind: Literal["primary", "secondary"] = "secondary",
+) -> None:
+    st.download_button(label, make, name, on_click="ignore", type=kind, icon=":material/download:")
 
 
 optional_number = partial(st.number_input, value=None, format="%g")

@@ -13,7 +13,7 @@ from cutline.latest import Latest
 from cutline.opening import OPENING, Opening
 from cutline.reading.groupings import Cutting
 from cutline.reading.labelled import Labelled, read_labelled
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.used_rows import UsedRows
 from cutline.settings import Settings
 from cutline.study import Study

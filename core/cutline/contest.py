@@ -11,7 +11,7 @@ from cutline.analysis.comparison import Comparison, Difference, Match
 from cutline.analysis.scanning import Finding, worse_somewhere
 from cutline.analysis.significance import Areas
 from cutline.reading.groupings import suitable_groupings
-from cutline.reading.models import read_models
+from cutline.reading.roles.models import read_models
 from cutline.reading.scored import Scored
 from cutline.rows import RowList
 from cutline.study import Study

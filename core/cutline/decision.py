@@ -10,9 +10,9 @@ import numpy as np
 
 from cutline.analysis.decimals import parse_threshold, threshold_text
 from cutline.errors import CutlineError, InputError, listed, quoted
-from cutline.reading.confidence import certainty
-from cutline.reading.formats import read_text
-from cutline.reading.layout import Layout
+from cutline.reading.formats.dispatch import read_text
+from cutline.reading.roles.confidence import certainty
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored
 from cutline.reading.source import Source
 from cutline.rule import Rule

@@ -9,9 +9,9 @@ import numpy as np
 
 from cutline.errors import Doubt
 from cutline.reading.labelled import Labelled, read_labelled
-from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.table import Table
 from cutline.settings import Settings

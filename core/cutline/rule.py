@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array
-from cutline.reading.confidence import answers_in, turned
-from cutline.reading.numbers import read_numbers
+from cutline.reading.roles.confidence import answers_in, turned
 from cutline.reading.table import Table
+from cutline.reading.values.numbers import read_numbers
 
 ACT, REVIEW, PASS = "act", "review", "pass"
 

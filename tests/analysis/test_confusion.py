@@ -9,7 +9,7 @@ from sklearn import metrics as sk
 
 import cutline
 from cutline import Confusion, InputError
-from cutline.reading.typed_matrix import read_typed_matrix
+from cutline.reading.formats.typed_matrix import read_typed_matrix
 from cutline.views import class_findings
 
 LABELS = st.sampled_from([[0, 1, 2, 3], [-5, 2, 10, 10**12], ["a", "b", "c", "d"]])

@@ -6,7 +6,7 @@ import pytest
 import cutline
 from cutline import Doubt
 from cutline.reading.files import open_table
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import read_scored
 
 LAYOUTS = {

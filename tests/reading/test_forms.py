@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cutline
-from cutline.reading.formats import read_table
-from cutline.reading.layout import Layout
+from cutline.reading.formats.dispatch import read_table
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import read_scored
 from cutline.reading.source import Source
 

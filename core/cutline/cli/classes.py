@@ -10,10 +10,10 @@ from cutline.analysis.predictions import Predictions
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.errors import InputError
-from cutline.reading.formats import read_text
+from cutline.reading.formats.dispatch import read_text
+from cutline.reading.formats.typed_matrix import read_typed_matrix, typed_numbers
 from cutline.reading.labelled import Labelled, read_labelled
 from cutline.reading.source import read_file
-from cutline.reading.typed_matrix import read_typed_matrix, typed_numbers
 from cutline.views import class_findings as findings
 from cutline.views import notes, numerals, phrases
 from cutline.views.class_board import MOST_SHOWN

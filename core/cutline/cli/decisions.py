@@ -1,4 +1,4 @@
-"""`cutline check`, `cutline apply` and `cutline rule`."""
+"""`cutline check`."""
 
 import math
 from argparse import Namespace
@@ -9,10 +9,8 @@ from cutline.checking import Verdict, fresh_study, verdicts
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.decision import Decision, fingerprint
-from cutline.errors import InputError
 from cutline.reading.source import read_file
-from cutline.saving import save
-from cutline.views import answers, downloads, notes, numerals, phrases, reasons, snippets, tables
+from cutline.views import answers, notes, numerals, phrases, reasons, tables
 from cutline.views.plain_json import plain_json
 
 
@@ -63,33 +61,3 @@ def _sentence(verdict: Verdict) -> str:
     if verdict.holds:
         return f"Holds: {found}."
     return f"Fails: {found}, and the gap is {'beyond' if verdict.beyond_noise else 'within'} noise."
-
-
-def apply(options: Namespace) -> Answer:
-    rule = Decision.load(read_file(options.decision)).rule
-    rule = replace(rule, score=inputs.only_score(options) or rule.score)
-    table = inputs.table_of(options)
-    labels = rule.labels(table)
-    write = downloads.as_excel if options.output.lower().endswith(".xlsx") else downloads.as_csv
-    save(write(downloads.labelled_frame(table, labels)), options.output, inputs.paths_of(options))
-    counts = {answer: int((labels == answer).sum()) for answer in rule.answers}
-    unscored = labels.null_count()
-    return Answer(
-        lambda: {
-            "output": options.output,
-            "rows": len(labels),
-            "counts": counts,
-            "no_score": unscored,
-        },
-        lambda: f"Wrote {options.output}: {downloads.label_summary(labels, rule.answers)}",
-    )
-
-
-def rule(options: Namespace) -> Answer:
-    decision = Decision.load(read_file(options.decision))
-    code = snippets.every_form(decision.rule, decision.data.scores_are_chances)
-    if options.language not in code:
-        raise InputError(
-            "This rule is more than one threshold on a model's output. Use sql or python."
-        )
-    return Answer(lambda: code, lambda: code[options.language])

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from cutline.errors import InputError
 from cutline.opening import Opening
 from cutline.reading.files import open_table
-from cutline.reading.layout import Layout
 from cutline.reading.parts import read_alike
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored
 from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
@@ -24,7 +24,16 @@ def table_of(options: Namespace) -> Table:
         raise InputError(
             "This command needs the rows in memory. Give it one file within the limits."
         )
-    how = ("truth_file", "on", "sheet", "truth_sheet", "header_line", "decimal", "separator")
+    how = (
+        "truth_file",
+        "on",
+        "sheet",
+        "truth_sheet",
+        "header_line",
+        "decimal",
+        "separator",
+        "encoding",
+    )
     return open_table(options.file, **{name: getattr(options, name) for name in how})
 
 
@@ -91,14 +100,22 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
     from cutline.lake.files import open_files  # only large data needs its libraries
     from cutline.lake.frames import head_of
 
-    how = Source(options.file, b"", None, options.header_line, options.decimal, options.separator)
+    how = Source(
+        options.file,
+        b"",
+        None,
+        options.header_line,
+        options.decimal,
+        options.separator,
+        options.encoding,
+    )
     frame = open_files(how)
     return head_of(frame, how), frame
 
 
 def _test_table(options: Namespace) -> Table | None:
     path = vars(options).get("test_file")
-    return open_table(path, decimal=options.decimal) if path else None
+    return open_table(path, decimal=options.decimal, encoding=options.encoding) if path else None
 
 
 def _over(base: Options, options: dict[str, Any]) -> Options:

@@ -85,10 +85,11 @@ def parser() -> argparse.ArgumentParser:
     )
     checking.add_argument("--as-is", action="store_true", help="without the decision's restating")
     command(
-        "apply", "decisions:apply", "label rows by a decision", _decision, _file, _reading, _output
+        "apply", "applying:apply", "label rows by a decision", _decision, _file, _reading, _output
     )
-    rule = command("rule", "decisions:rule", "a decision as code to paste", _decision)
+    rule = command("rule", "rules:rule", "a decision as code to paste", _decision)
     rule.add_argument("language", choices=["sql", "python", "scikit-learn"])
+    rule.add_argument("--dialect", metavar="NAME", help="of the SQL, such as postgres or mysql")
     rule.add_argument("--json", action="store_true", help="print every form as one JSON object")
     return top
 
@@ -167,6 +168,7 @@ def _reading(command: argparse.ArgumentParser) -> None:
     add("--truth-sheet", metavar="NAME", help="the sheet of the truth file")
     add("--header-line", metavar="N", type=int, help="the line of the header; 0 for none")
     add("--separator", choices=["comma", "semicolon", "tab", "pipe", "space"])
+    add("--encoding", metavar="NAME", help="the code page of a text file, such as cp1250")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
 
 

@@ -11,7 +11,7 @@ from cutline.lake.files import open_files
 from cutline.lake.frames import head_of
 from cutline.lake.summary import summarise
 from cutline.notebook import shown
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.settings import Settings
 from cutline.study import Study

@@ -13,8 +13,8 @@ import narwhals as nw
 
 from cutline.errors import InputError, quoted
 from cutline.lake.frames import Frame, refusal
-from cutline.reading.delimited import read_delimited, records, separator_of
-from cutline.reading.formats import as_utf8
+from cutline.reading.formats.delimited import read_delimited, records, separator_of
+from cutline.reading.formats.dispatch import as_utf8
 from cutline.reading.source import GZIP_MARK, Source
 
 _PRIVATE: dict[str, Any] = {

@@ -7,7 +7,7 @@ import narwhals as nw
 import polars as pl
 
 from cutline.errors import InputError
-from cutline.reading.records import table_from_frame
+from cutline.reading.formats.records import table_from_frame
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 

@@ -16,15 +16,15 @@ from cutline.errors import InputError, quoted
 from cutline.lake import refining
 from cutline.lake.buckets import LABEL, SCORE, Buckets, finer_pass, first_pass, replaced
 from cutline.lake.frames import Frame
-from cutline.reading import spelling
-from cutline.reading.classes import label_key, read_classes
-from cutline.reading.confidence import positive_scores
-from cutline.reading.layout import Layout
-from cutline.reading.numbers import decimal_mark_of, read_numbers
-from cutline.reading.positive import Sides, settle_sides
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.confidence import positive_scores
+from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.positive import Sides, settle_sides
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.scored import Scored
 from cutline.reading.table import Column, Table
+from cutline.reading.values import spelling
+from cutline.reading.values.classes import label_key, read_classes
+from cutline.reading.values.numbers import decimal_mark_of, read_numbers
 from cutline.settings import Settings
 from cutline.study import Study
 

@@ -5,9 +5,9 @@ from os import PathLike
 from typing import Any
 
 from cutline.errors import InputError
-from cutline.reading.formats import read_table
+from cutline.reading.formats.dispatch import read_table
 from cutline.reading.joining import join
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.source import DecimalMark, read_file
 from cutline.reading.table import Table
@@ -25,16 +25,22 @@ def open_table(
     header_line: int | None = None,
     decimal: DecimalMark | None = None,
     separator: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     source = replace(
-        read_file(file), sheet=sheet, header_line=header_line, decimal=decimal, separator=separator
+        read_file(file),
+        sheet=sheet,
+        header_line=header_line,
+        decimal=decimal,
+        separator=separator,
+        encoding=encoding,
     )
     table = read_table(source)
     if truth_file is None:
         if on is not None:
             raise InputError("A column to join on needs a truth file to join with.")
         return table
-    truth = replace(read_file(truth_file), sheet=truth_sheet, decimal=decimal)
+    truth = replace(read_file(truth_file), sheet=truth_sheet, decimal=decimal, encoding=encoding)
     return join(table, read_table(truth), on)
 
 

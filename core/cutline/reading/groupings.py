@@ -11,12 +11,12 @@ from cutline.analysis.decimals import shortest_threshold, threshold_text
 from cutline.analysis.segments import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
-from cutline.reading.classes import read_classes
-from cutline.reading.dates import read_dates
-from cutline.reading.kinds import Kind
-from cutline.reading.models import is_model_output
-from cutline.reading.numbers import read_numbers
+from cutline.reading.roles.kinds import Kind
+from cutline.reading.roles.models import is_model_output
 from cutline.reading.scored import Scored
+from cutline.reading.values.classes import read_classes
+from cutline.reading.values.dates import read_dates
+from cutline.reading.values.numbers import read_numbers
 
 PERIODS = {"day": ("1d", "%Y-%m-%d"), "week": ("1w", "week of %Y-%m-%d"), "month": ("1mo", "%Y-%m")}
 _BLANKS = ("", "nan", "null", "#n/a", "<na>")  # NA may be Namibia or North America

@@ -5,9 +5,9 @@ import polars as pl
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.sweep import Sweep
-from cutline.reading.layout import Layout
-from cutline.reading.positive import Sides
-from cutline.reading.records import table_from_frame
+from cutline.reading.formats.records import table_from_frame
+from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.positive import Sides
 from cutline.reading.scored import Scored
 from cutline.reading.source import Source
 

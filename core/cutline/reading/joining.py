@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from cutline.errors import Doubt, InputError, quoted
-from cutline.reading.kinds import Kind
+from cutline.reading.roles.kinds import Kind
 from cutline.reading.table import Column, Table, unique_names
 
 

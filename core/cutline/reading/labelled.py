@@ -10,13 +10,13 @@ from cutline.analysis.labels import in_terms_of, natural_order
 from cutline.analysis.predictions import Predictions
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import limits, names
-from cutline.reading.class_scores import class_scores
-from cutline.reading.classes import NO_CLASS, Classes, label_key, read_classes
-from cutline.reading.layout import UNUSED, Layout
-from cutline.reading.numbers import read_numbers
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.class_scores import class_scores
+from cutline.reading.roles.layout import UNUSED, Layout
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Table, column_names
 from cutline.reading.used_rows import UsedRows, account, read_weights
+from cutline.reading.values.classes import NO_CLASS, Classes, label_key, read_classes
+from cutline.reading.values.numbers import read_numbers
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

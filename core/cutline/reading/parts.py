@@ -6,10 +6,10 @@ import numpy as np
 
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
-from cutline.reading.classes import NO_CLASS, read_classes
-from cutline.reading.layout import Layout
+from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.table import Table
+from cutline.reading.values.classes import NO_CLASS, read_classes
 
 DEVELOPMENT, FINAL_TEST = "development rows", "final test rows"
 

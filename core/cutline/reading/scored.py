@@ -9,14 +9,14 @@ from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.analysis.sweep import Sweep
 from cutline.errors import InputError, quoted
-from cutline.reading.classes import NO_CLASS
-from cutline.reading.confidence import positive_scores
-from cutline.reading.layout import Layout
-from cutline.reading.numbers import read_numbers
-from cutline.reading.positive import Sides, settle_sides
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.confidence import positive_scores
+from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.positive import Sides, settle_sides
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column, Table
 from cutline.reading.used_rows import UsedRows, account, read_weights
+from cutline.reading.values.classes import NO_CLASS
+from cutline.reading.values.numbers import read_numbers
 from cutline.settings import Settings
 
 

@@ -31,6 +31,7 @@ class Source:
     header_line: int | None = None
     decimal: DecimalMark | None = None
     separator: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         if self.separator not in (None, *SEPARATORS) or self.decimal not in (None, ".", ","):

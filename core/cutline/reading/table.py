@@ -1,16 +1,17 @@
 """A file as named columns that remember where each value stood."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import polars as pl
 
 from cutline.errors import Doubt, InputError, listed, quoted
-from cutline.reading import names, spelling
+from cutline.reading import names
 from cutline.reading.source import DecimalMark, Source
+from cutline.reading.values import spelling
 
 SAMPLE_ROWS = 2000
 _CELLS_FOR_DECIMAL_MARK = 10_000
@@ -60,11 +61,23 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Written:
+    """A column just as its file has it, to be copied out again. It is fetched only then."""
+
+    header: str
+    cells: Callable[[], pl.Series]
+
+    def take(self, rows: pl.Series) -> "Written":
+        return Written(self.header, lambda: self.cells().gather(rows))
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone."""
 
     name: str
     columns: tuple[Column, ...]
+    written: tuple[Written, ...]
     notes: tuple[str, ...] = ()
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
@@ -98,6 +111,22 @@ class Table:
             setting,
         )
 
+    def take(self, rows: pl.Series) -> "Table":
+        """These rows alone, each still knowing its place in its file. A null is an empty row."""
+        origins = {c.origin: c.origin for c in self.columns}
+        origins = {o: replace(o, places=o.places.gather(rows)) for o in origins}
+        taken = {
+            c: replace(c, values=c.values.gather(rows), origin=origins[c.origin])
+            for c in self.columns
+        }
+        return replace(
+            self,
+            columns=tuple(taken.values()),
+            written=tuple(each.take(rows) for each in self.written),
+            truth_columns=tuple(map(taken.__getitem__, self.truth_columns)),
+            unpaired={why: flags.gather(rows) for why, flags in self.unpaired.items()},
+        )
+
     def rows(self, places: Any, leading: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Some rows with all their columns, after the `leading` ones."""
         series = [pl.Series(values) for values in (leading or {}).values()]
@@ -125,12 +154,13 @@ def make_table(
     cells = pl.concat([column.head(head) for column in texts] or [pl.Series(dtype=pl.String)])
     decimal = source.decimal or spelling.decimal_mark(spelling.bare_numbers(cells))
     origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
+    written = tuple(Written(h, partial(v.alias, h)) for h, v in zip(headers, values, strict=True))
     headers = [" ".join(header.split()) for header in headers]
     columns = tuple(
         Column(name, header, column, origin)
         for name, header, column in zip(unique_names(headers), headers, values, strict=True)
     )
-    return Table(source.name, columns, tuple(notes))
+    return Table(source.name, columns, written, tuple(notes))
 
 
 def unique_names(headers: Sequence[str]) -> list[str]:

@@ -10,9 +10,9 @@ import polars as pl
 from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.errors import InputError, listed
 from cutline.latest import Latest
-from cutline.reading.layout import Layout
-from cutline.reading.numbers import read_numbers, refuse_where
+from cutline.reading.roles.layout import Layout
 from cutline.reading.table import Column, Table
+from cutline.reading.values.numbers import read_numbers, refuse_where
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

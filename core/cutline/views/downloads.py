@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 
 from cutline.errors import InputError, listed
-from cutline.reading import spelling
 from cutline.reading.source import DecimalMark
 from cutline.reading.table import Table
+from cutline.reading.values import spelling
 
 EXCEL_ROWS = 1_048_575
 _PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"

@@ -12,8 +12,8 @@ import polars as pl
 
 from cutline.errors import InputError
 from cutline.reading import limits, names
-from cutline.reading.grid import filled_rows, table_below, too_many_fields
-from cutline.reading.header import HEAD_ROWS, Header, find_header
+from cutline.reading.formats.grid import filled_rows, table_below, too_many_fields
+from cutline.reading.formats.header import HEAD_ROWS, Header, find_header
 from cutline.reading.source import SEPARATORS, Source
 from cutline.reading.table import Table
 

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from cutline.errors import InputError
-from cutline.reading import names, spelling
-from cutline.reading.kinds import Kind, other_columns
+from cutline.reading import names
+from cutline.reading.roles.kinds import Kind, other_columns
 from cutline.reading.scored import Scored, read_scored
+from cutline.reading.values import spelling
 
 _SAMPLE_ROWS = 2000
 _SAME_RANKING, _RELATED_CHANCE = 0.7, 0.3  # rank correlations; a chance is suspect sooner

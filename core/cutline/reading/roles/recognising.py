@@ -6,10 +6,10 @@ from functools import cached_property
 
 from cutline.errors import Doubt, quoted
 from cutline.reading import names
-from cutline.reading.classes import Classes, read_classes
-from cutline.reading.kinds import Kind
-from cutline.reading.layout import ROLES, UNUSED, Layout
+from cutline.reading.roles.kinds import Kind
+from cutline.reading.roles.layout import ROLES, UNUSED, Layout
 from cutline.reading.table import Column, Table, column_names
+from cutline.reading.values.classes import Classes, read_classes
 
 Test = Callable[[Kind], bool]
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from cutline.errors import Doubt, listed, quoted
 from cutline.reading import names
-from cutline.reading.classes import tidy_label
-from cutline.reading.numbers import read_numbers
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column, column_names
+from cutline.reading.values.classes import tidy_label
+from cutline.reading.values.numbers import read_numbers
 
 BY_POSITION = "The score columns are matched to the classes 0, 1, 2 and so on by position"
 

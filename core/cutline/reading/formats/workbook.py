@@ -11,8 +11,8 @@ import polars as pl
 
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import limits
-from cutline.reading.grid import filled_rows, table_below
-from cutline.reading.header import find_header
+from cutline.reading.formats.grid import filled_rows, table_below
+from cutline.reading.formats.header import find_header
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 

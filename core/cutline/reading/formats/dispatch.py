@@ -5,8 +5,8 @@ import re
 import charset_normalizer
 
 from cutline.errors import InputError
-from cutline.reading.delimited import read_delimited
-from cutline.reading.records import read_json, read_parquet
+from cutline.reading.formats.delimited import read_delimited
+from cutline.reading.formats.records import read_json, read_parquet
 from cutline.reading.source import Source, unpacked
 from cutline.reading.table import Table
 
@@ -16,7 +16,9 @@ def read_table(source: Source) -> Table:
     if data.startswith(b"PAR1"):
         return read_parquet(source, data)
     if data.startswith(b"PK\x03\x04"):
-        from cutline.reading.workbook import read_workbook  # only workbooks need its library
+        from cutline.reading.formats.workbook import (
+            read_workbook,  # only workbooks need its library
+        )
 
         return read_workbook(source, data)
     text = as_utf8(source, data)

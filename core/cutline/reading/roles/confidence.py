@@ -5,12 +5,12 @@ import numpy as np
 from cutline.analysis.arrays import Array, Flags
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
-from cutline.reading.classes import NO_CLASS, read_classes
-from cutline.reading.layout import ScoreMeaning
-from cutline.reading.numbers import refuse_where
-from cutline.reading.positive import Sides
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.layout import ScoreMeaning
+from cutline.reading.roles.positive import Sides
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column
+from cutline.reading.values.classes import NO_CLASS, read_classes
+from cutline.reading.values.numbers import refuse_where
 
 
 def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Array, ScoreMeaning]:

@@ -4,10 +4,11 @@ from functools import cached_property
 
 import polars as pl
 
-from cutline.reading import names, spelling
-from cutline.reading.classes import label_key
-from cutline.reading.layout import Layout
+from cutline.reading import names
+from cutline.reading.roles.layout import Layout
 from cutline.reading.table import Column, Table
+from cutline.reading.values import spelling
+from cutline.reading.values.classes import label_key
 
 _MOST_LABELS = 50
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from cutline.errors import InputError, quoted
-from cutline.reading.header import Header
+from cutline.reading.formats.header import Header
 from cutline.reading.source import Source
 from cutline.reading.table import Table, make_table
 

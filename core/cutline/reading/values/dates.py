@@ -3,8 +3,9 @@
 import polars as pl
 
 from cutline.errors import Doubt
-from cutline.reading import names, spelling
+from cutline.reading import names
 from cutline.reading.table import Column
+from cutline.reading.values import spelling
 
 _YEAR_FIRST = ("%Y-%m-%d", "%Y%m%d")
 _WITH_MONTH_NAME = ("%d-%B-%Y", "%B-%d-%Y", "%d-%B-%y")

@@ -6,9 +6,9 @@ import numpy as np
 
 from cutline.analysis.labels import conventional_pair
 from cutline.errors import Doubt, InputError, listed, quoted
-from cutline.reading.numbers import read_numbers
-from cutline.reading.recognising import Columns
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column
+from cutline.reading.values.numbers import read_numbers
 
 
 @dataclass(frozen=True)

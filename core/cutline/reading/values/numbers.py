@@ -5,9 +5,9 @@ import polars as pl
 
 from cutline.analysis.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
-from cutline.reading import spelling
 from cutline.reading.source import DecimalMark
 from cutline.reading.table import Column
+from cutline.reading.values import spelling
 
 
 def read_numbers(column: Column, role: str) -> Array:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from cutline.errors import InputError
-from cutline.reading import names, spelling
+from cutline.reading import names
 from cutline.reading.source import Source
+from cutline.reading.values import spelling
 
 HEAD_ROWS = 200
 _HEAD_COLUMNS = 60

@@ -12,8 +12,9 @@ import polars as pl
 from cutline.analysis.arrays import Array
 from cutline.analysis.labels import natural_order
 from cutline.errors import InputError, listed, quoted
-from cutline.reading import limits, spelling
+from cutline.reading import limits
 from cutline.reading.table import Column
+from cutline.reading.values import spelling
 
 NO_CLASS = -1
 _SPELLINGS_A_CLASS = 10

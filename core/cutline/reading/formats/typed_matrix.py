@@ -9,8 +9,9 @@ import polars as pl
 from cutline.analysis.arrays import Array
 from cutline.analysis.confusion import square_table
 from cutline.errors import InputError, quoted
-from cutline.reading import limits, spelling
-from cutline.reading.classes import label_key, tidy_label
+from cutline.reading import limits
+from cutline.reading.values import spelling
+from cutline.reading.values.classes import label_key, tidy_label
 
 _POINTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _TOTALS = {"total", "totals", "sum", "all"}

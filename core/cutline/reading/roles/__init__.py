@@ -1,0 +1,1 @@
+"""Which column is the truth, the score, the predicted label and the weight."""
