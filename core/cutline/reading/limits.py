@@ -9,6 +9,8 @@ COLUMNS = 10_000
 CELLS = 200_000_000
 CLASSES = MOST_CLASSES
 LINE_BYTES = 2**22
+SPARSE_CELLS = 5_000_000
+"""Past this, JSON may not make more cells than it has bytes: nearly all would be empty."""
 
 
 def check_bytes(name: str, size: int) -> None:
@@ -27,3 +29,7 @@ def check_shape(name: str, rows: int, columns: int) -> None:
     ):
         if size > limit:
             raise InputError(f"{quoted(name)} has {size:,} {unit}, and the limit is {limit:,}.")
+
+
+def most_columns(rows: int) -> int:
+    return min(COLUMNS, CELLS // max(rows, 1))

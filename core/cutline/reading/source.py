@@ -19,6 +19,25 @@ from cutline.reading import limits
 GZIP_MARK = b"\x1f\x8b"
 DecimalMark = Literal[".", ","]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GBK)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (EUC-KR)",
+    "mac-roman": "Mac Roman",
+    "utf-16": "UTF-16",
+}
+"""The usual ones, with their titles. Any other that Python knows can be named too."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,10 @@ class Source:
         if self.separator not in (None, *SEPARATORS) or self.decimal not in (None, ".", ","):
             raise InputError(
                 f"A separator is one of {', '.join(SEPARATORS)}, and a decimal mark . or ,"
+            )
+        if self.header_line is not None and self.header_line < 0:
+            raise InputError(
+                f"The header's line counts from 1, or is 0 for no header, not {self.header_line}."
             )
 
 
