@@ -87,8 +87,16 @@ def pick(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def type_over(field, text):
+    """Key by key, and with no Enter. Playwright's `fill` works even where nobody could type."""
+    field.click()
+    field.press("ControlOrMeta+a")
+    field.press("Backspace")
+    field.page.keyboard.type(text)
+
+
 def enter(field, text):
-    field.fill(text)
+    type_over(field, text)
     field.press("Enter")
 
 

@@ -5,13 +5,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cutline.analysis.goal import Goal
+from cutline.analysis.goal import Goal, Requirement
 from cutline.analysis.review import Review
-from cutline.errors import InputError, quoted
+from cutline.errors import InputError
+from cutline.typed import number_text, plain_number
 
 DEFAULT_PRICES = {"tp": "0", "fp": "1", "fn": "1", "tn": "0"}
 PRICE_FIELDS = tuple(f"{cell}_cost" for cell in DEFAULT_PRICES)
-_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_FIGURES = r"[-+−$€£\d.,'’\s]+(?:e[+-]?\d+)?|[+-]?(?:nan|inf)"
+_PRICE = re.compile(rf"(?P<factor>{_FIGURES})(?: *[*×]\s*(?P<column>.+))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class Settings:
     test_label: str | None = None
     rank_by_loss: bool = False
     date_order: str | None = None
+
+    def __post_init__(self) -> None:
+        """Numbers are kept in their plain spelling, however they were typed."""
+        for name in PRICE_FIELDS:
+            if price := getattr(self, name):
+                object.__setattr__(self, name, _plain_price(price))
+        object.__setattr__(self, "require", tuple(str(Requirement.parse(r)) for r in self.require))
 
     @classmethod
     def from_python(cls, arguments: dict[str, Any]) -> "Settings":
@@ -79,19 +88,22 @@ class Settings:
 
 def parse_price(text: str) -> tuple[float, str | None]:
     """
-    >>> parse_price("0.30"), parse_price("-amount"), parse_price("0.02 * order value")
+    >>> parse_price("0,30"), parse_price("-amount"), parse_price("0.02 * order value")
     ((0.3, None), (-1.0, 'amount'), (0.02, 'order value'))
     """
-    text = text.strip()
-    if re.fullmatch(_NUMBER, text, re.IGNORECASE):
-        return float(text), None
-    if found := re.fullmatch(rf"({_NUMBER})\s*[*×]\s*(.+)", text, re.IGNORECASE):
-        return float(found[1]), found[2]
-    if re.fullmatch(r"[-+$€£\d.,\s]*|[+-]?(nan|inf)", text, re.IGNORECASE):
-        raise InputError(f"The price {quoted(text)} is not a plain number. Write it like 1200.50.")
+    text = _plain_price(text)
+    if found := _PRICE.fullmatch(text):
+        return float(found["factor"]), found["column"]
     return (-1.0, text[1:]) if text.startswith("-") else (1.0, text)
 
 
+def _plain_price(text: str) -> str:
+    found = _PRICE.fullmatch(text.strip() or " ")
+    if not found:
+        return text.strip()
+    factor = plain_number(found["factor"].strip(), "price")
+    return f"{factor}*{found['column']}" if found["column"] else factor
+
+
 def price_text(factor: float, column: str | None) -> str:
-    number = repr(float(factor)).removesuffix(".0")
-    return number if column is None else f"{number}*{column}"
+    return number_text(factor) if column is None else f"{number_text(factor)}*{column}"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.errors import InputError, quoted
+from cutline.typed import parse_number
 
 _FLOOR = Context(prec=400, rounding=ROUND_FLOOR, Emin=-999, Emax=999)
 
@@ -44,15 +44,14 @@ def threshold_text(threshold: float | None) -> str:
 
 def parse_threshold(text: str) -> float | None:
     """A typed threshold. None flags nothing."""
-    typed = text.strip().replace("−", "-")
-    if typed.casefold() in {"", "none", "nothing", "flag nothing"}:
+    word = text.strip().lower().replace("−", "-")
+    if word in {"", "none", "nothing", "flag nothing"}:
         return None
-    if not re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):  # 1,234 could be either
-        typed = typed.replace(",", ".")
-    try:
-        threshold = float(typed)
-    except ValueError:
-        threshold = math.nan
-    if math.isnan(threshold):
-        raise InputError(f"The threshold {quoted(text)} is not a number. Write it like 0.25.")
-    return threshold
+    return (
+        float(word) if re.fullmatch("[+-]?inf(inity)?", word) else parse_number(text, "threshold")
+    )
+
+
+def plain_threshold(text: str) -> str:
+    """A typed threshold as it is stored."""
+    return threshold_text(parse_threshold(text))

@@ -13,14 +13,12 @@ import numpy as np
 from cutline.analysis.counts import Counts
 from cutline.analysis.metrics import Metric, find_metric
 from cutline.errors import InputError, quoted
+from cutline.typed import from_percent, number_text, plain_number
 
 ROUNDING = 1e-12
 """Values this close, relative to their size, are equal: 3 × 0.1 ties with 0.3."""
 
-_RULE = re.compile(
-    r"(?P<metric>[^<>=]+)(?P<sign>[<>]=?)\s*(?P<number>[-+.,_\de]+)\s*(?P<percent>%?)\s*",
-    re.IGNORECASE,
-)
+_RULE = re.compile(r"(?P<metric>[^<>=]+)(?P<sign>[<>]=?)(?P<number>[^<>=%]+)(?P<percent>%?)\s*")
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
@@ -37,21 +35,16 @@ class Requirement:
         ('recall>=0.9', 'flagged<=1000')
         """
         found = _RULE.fullmatch(str(rule).replace("≥", ">=").replace("≤", "<="))
-        try:
-            if not found:
-                raise ValueError(rule)
-            number = found["number"]
-            if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", number):
-                number = number.replace(",", "")
-            bound = float(number + ("e-2" if found["percent"] else ""))
-        except ValueError:
+        if not found:
             raise InputError(
                 f"The requirement {quoted(rule)} cannot be read. "
                 "Write it like recall>=0.9 or flagged<=1000."
-            ) from None
+            )
         metric = find_metric(found["metric"])
         if found["percent"] and metric.name == "flagged":
             metric = find_metric("flagged_share")
+        number = plain_number(found["number"].strip(), "bound", metric.shown_as == "count")
+        bound = from_percent(float(number)) if found["percent"] else float(number)
         if not math.isfinite(bound) or (metric.shown_as == "percent" and not 0 <= bound <= 1):
             raise InputError(
                 f"The requirement {quoted(rule)} is out of range. Write a share as 0.9 or as 90%."
@@ -75,7 +68,8 @@ class Requirement:
         return np.maximum(gap, 0) / scale
 
     def __str__(self) -> str:
-        return f"{self.metric.name}{self.sign}{self.bound:.15g}"
+        bound = number_text(self.bound, self.metric.shown_as == "count")
+        return f"{self.metric.name}{self.sign}{bound}"
 
 
 @dataclass(frozen=True)

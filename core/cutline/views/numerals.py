@@ -1,33 +1,50 @@
-"""Numbers as they are shown. `live/format.js` is the browser's twin of this."""
+"""Numbers as they are shown. `live/format.js` is the browser's twin of this.
+
+Both round a number's shortest decimal spelling, and a tie goes away from zero, as on paper.
+"""
 
 import math
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 
 from cutline.analysis.metrics import Metric
 
 DASH = "–"
 
 
+def _fixed(value: float, style: str) -> str:
+    if not math.isfinite(value):
+        return format(value, style)
+    with localcontext(rounding=ROUND_HALF_UP):
+        return format(Decimal(repr(float(value) + 0.0)), style)
+
+
+def _significant(value: float, digits: int) -> str:
+    """For sizes up to 10."""
+    rounded = Context(digits, ROUND_HALF_UP).normalize(Decimal(repr(float(value))))
+    return format(rounded, "g" if abs(rounded) < 1 else "f")
+
+
 def count(value: float) -> str:
     """Whole counts stay whole. Weighted ones keep three digits, or one decimal."""
     if abs(value - round(value)) <= 1e-9 * abs(value):
-        return f"{round(value):,}"
-    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+        return _fixed(value, ",.0f")
+    return _fixed(value, ",.1f") if abs(value) >= 10 else _significant(value, 3)
 
 
 def percent(share: float) -> str:
     """
-    >>> percent(0.7), percent(0.99996), percent(0.0002), percent(math.nan)
-    ('70.0%', '>99.9%', '<0.1%', '–')
+    >>> percent(5 / 16), percent(0.99996), percent(0.0002), percent(math.nan)
+    ('31.3%', '>99.9%', '<0.1%', '–')
     """
     if math.isnan(share):
         return DASH
     if 0 < share < 0.0005:
         return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+    return ">99.9%" if 0.9995 <= share < 1 else _fixed(share, ",.1%")
 
 
 def number(value: float) -> str:
-    return DASH if math.isnan(value) else f"{value:,.3f}".replace("-", "−")
+    return DASH if math.isnan(value) else _fixed(value, ",.3f").replace("-", "−")
 
 
 def money(value: float, currency: str = "", rough: bool = False) -> str:
@@ -38,9 +55,9 @@ def money(value: float, currency: str = "", rough: bool = False) -> str:
     """
     size = abs(value)
     if abs(size - round(size)) <= 1e-9 * size or (rough and size >= 10):
-        digits = f"{size:,.0f}"
+        digits = _fixed(size, ",.0f")
     else:
-        digits = f"{size:.2g}" if size < 0.1 else f"{size:,.2f}"
+        digits = _significant(size, 2) if size < 0.1 else _fixed(size, ",.2f")
     shown = f"{digits} {currency}" if currency[-1:].isalpha() else currency + digits
     return f"−{shown}" if value < 0 else shown
 

@@ -2,9 +2,10 @@
 
 import { pickOn } from "./curve.js";
 import { box, field, make, setText } from "./dom.js";
-import { fill, percent, typedNumber } from "./format.js";
+import { fill, percent } from "./format.js";
 import { Plot } from "./plot.js";
 import { Slider, movingTheCut } from "./slider.js";
+import { typedThreshold } from "./typed.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
 /** @typedef {import("./types.js").Figure} Figure */
@@ -20,9 +21,12 @@ export class Abstain {
       "aria-label": "Type a confidence",
       placeholder: "none",
     };
-    this.field = field(attributes, (threshold) =>
-      host.send ? host.send({ threshold }) : actions.move(stops.closestTo(typedNumber(threshold))),
-    );
+    this.field = field(attributes, (threshold) => {
+      if (host.send) return host.send({ threshold });
+      const { value, refusal } = typedThreshold(threshold);
+      actions.move(refusal ? view.cut : stops.closestTo(value));
+      setText(this.error, refusal);
+    });
     this.slider = new Slider(host.Plotly, stops, ["Threshold"], ["right", "wrong"], actions);
     this.slider.draw("score", table.layers ?? []);
     this.plot = new Plot(host.Plotly);

@@ -3,7 +3,7 @@
 import { CostPanel } from "./cost.js";
 import { Curve } from "./curve.js";
 import { box, setText } from "./dom.js";
-import { money, typedNumber } from "./format.js";
+import { money } from "./format.js";
 import { Grid } from "./grid.js";
 import { cheapest, hasCents } from "./ledger.js";
 import { Meeting } from "./meeting.js";
@@ -11,6 +11,7 @@ import { Rates } from "./rates.js";
 import { Rule } from "./rule.js";
 import { Slider } from "./slider.js";
 import { Stops } from "./stops.js";
+import { typedNumber, typedThreshold } from "./typed.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").Stop} Stop */
@@ -20,6 +21,10 @@ const PAUSE_BEFORE_SENDING_A_PRICE = 500;
 export class Board {
   drawnScale = "";
   priceTimer = 0;
+  /** Why the last thing typed was not taken. It stays through Python's answers. */
+  refusal = "";
+  /** What was asked for while Python was still counting a typed cut. @type {(() => void)[]} */
+  waiting = [];
 
   /**
    * @param {HTMLElement} parent
@@ -38,7 +43,7 @@ export class Board {
     this.rule = new Rule(table, withReview, {
       threshold: (handle, text) => this.typeThreshold(handle, text),
       rows: (text) => this.typeRows(text),
-      pin: () => this.pin(),
+      pin: () => this.onceCounted(() => this.pin()),
       scale: (scale) => this.change({ scale }, { scale }),
     });
     const handles = withReview ? ["Threshold", "Review from"] : ["Threshold"];
@@ -66,6 +71,7 @@ export class Board {
     this.cost = new CostPanel(host, table, this.stops, {
       ...picking,
       price: (cell, value, done) => this.setPrices({ [cell]: value }, done),
+      refuse: (message) => this.refuse(message),
       goToBest: () => this.goToBest(),
     });
     this.rates = new Rates(table, withReview, (share) => this.grid.light(share));
@@ -101,8 +107,10 @@ export class Board {
       this.stops.add(stop);
     }
     this.element.classList.remove("cl-waiting");
-    this.rule.complain(state.error ?? "");
+    this.rule.complain(state.error || this.refusal);
     this.settle();
+    const waiting = this.waiting.splice(0);
+    if (!state.error) waiting.forEach((action) => action());
   }
 
   /** Redraws whatever figure is out of date. Too slow for a drag, and not needed in one. */
@@ -150,7 +158,7 @@ export class Board {
   /** @param {Partial<State>} change @param {Record<string, any>} message */
   change(change, message) {
     this.state = { ...this.state, ...change };
-    this.rule.complain("");
+    this.rule.complain((this.refusal = ""));
     this.settle();
     this.host.send?.(message);
   }
@@ -163,6 +171,7 @@ export class Board {
     if (handle === 0 || stop.step < state.cut.step) state.cut = stop;
     if (state.review_cut && (handle === 1 || stop.step > state.review_cut.step))
       state.review_cut = stop;
+    this.waiting = [];
     this.element.classList.remove("cl-waiting");
     this.show();
   }
@@ -174,16 +183,15 @@ export class Board {
 
   /** @param {number} handle @param {string} text */
   typeThreshold(handle, text) {
-    const typed = typedNumber(text);
-    const closest = this.stops.closestTo(typed);
-    if (text.trim() === "" || typedNumber(closest.threshold) === typed) {
+    const { value, refusal } = typedThreshold(text);
+    const closest = this.stops.closestTo(value);
+    if (refusal) {
+      this.refuse(refusal);
+    } else if (Number.isNaN(value) || typedThreshold(closest.threshold).value === value) {
       this.move(closest, handle);
       this.release();
     } else if (this.host.send) {
       this.ask({ [handle ? "review_threshold" : "threshold"]: text });
-    } else if (Number.isNaN(typed)) {
-      this.show();
-      this.rule.complain(`"${text}" is not a number. Write it like 0.25.`);
     } else {
       this.move(closest, handle);
       this.release();
@@ -193,10 +201,9 @@ export class Board {
 
   /** @param {string} text */
   typeRows(text) {
-    const rows = typedNumber(text.replace(/[,\s](?=\d{3}\b)/g, ""));
+    const rows = typedNumber(text, "count", true).value;
     if (!(rows >= 0 && rows < Infinity)) {
-      this.show();
-      this.rule.complain(`"${text}" is not a number of rows.`);
+      this.refuse(`"${text}" is not a number of rows.`);
     } else if (this.host.send) {
       this.ask({ rows });
     } else {
@@ -205,8 +212,22 @@ export class Board {
     }
   }
 
+  /** @param {string} message */
+  refuse(message) {
+    this.refusal = message;
+    this.show();
+    this.rule.complain(message);
+  }
+
+  /** For an action on the cut, which may just have been typed. @param {() => void} action */
+  onceCounted(action) {
+    if (this.element.classList.contains("cl-waiting")) this.waiting.push(action);
+    else action();
+  }
+
   /** The figures fade until Python has counted the cut. @param {Record<string, any>} question */
   ask(question) {
+    this.refusal = "";
     this.element.classList.add("cl-waiting");
     this.host.send?.(question);
   }

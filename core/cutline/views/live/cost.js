@@ -5,6 +5,7 @@ import { box, button, field, make, setText, span } from "./dom.js";
 import { count, money, price, signed } from "./format.js";
 import { CELLS, cost, counted, part, units } from "./ledger.js";
 import { Plot, withAxes } from "./plot.js";
+import { typedNumber } from "./typed.js";
 
 /** @typedef {import("./types.js").Cell} Cell */
 /** @typedef {import("./types.js").State} State */
@@ -12,14 +13,17 @@ import { Plot, withAxes } from "./plot.js";
 
 /**
  * @typedef {import("./curve.js").PickActions & {
- *   price: (cell: Cell, value: number, done: boolean) => void, goToBest: () => void}} CostActions
+ *   price: (cell: Cell, value: number, done: boolean) => void,
+ *   refuse: (message: string) => void, goToBest: () => void}} CostActions
  */
 
 const MOST_POINTS = 500;
+const HIGHEST_PRICE = 1e100;
 
 export class CostPanel {
   zoomed = false;
   drawn = "";
+  prices = { tp: 0, fp: 1, fn: 1, tn: 0 };
 
   /**
    * @param {import("./types.js").Host} host
@@ -63,13 +67,22 @@ export class CostPanel {
   /** @param {Cell} cell @param {CostActions} actions */
   makeField(cell, actions) {
     const name = this.table.price_names[cell];
-    const attributes = { type: "number", min: "0", max: "1e100", step: "any", required: "" };
-    /** @param {boolean} done */
-    const edit = (done) => input.checkValidity() && actions.price(cell, input.valueAsNumber, done);
-    const { input, show } = field(
-      { ...attributes, "aria-label": `Price of a ${name.toLowerCase()}` },
-      () => edit(true) === false && input.reportValidity(),
-    );
+    const attributes = { inputmode: "decimal", "aria-label": `Price of a ${name.toLowerCase()}` };
+    /** The price before this edit. @type {number | null} */
+    let before = null;
+    /** A price shows as it is typed. But 1,200 is typed by way of 1,2, which must not stay.
+     * @param {boolean} done */
+    const edit = (done) => {
+      const now = this.prices[cell];
+      before ??= now;
+      const { value, refusal } = typedNumber(input.value, "price");
+      const fits = value >= 0 && value <= HIGHEST_PRICE;
+      if (fits || now !== before) actions.price(cell, fits ? value : before, done);
+      if (!done) return;
+      before = null;
+      actions.refuse(fits ? "" : refusal || `A price here is from 0 to ${HIGHEST_PRICE}.`);
+    };
+    const { input, show } = field(attributes, () => edit(true));
     input.addEventListener("input", () => edit(false));
     const unit = span("cl-unit");
     const label = make("label", "", {}, span(`cl-key cl-${cell}`), name, input, unit);
@@ -111,6 +124,7 @@ export class CostPanel {
   show(state, inMoney) {
     const [act, review] = [state.cut, state.review_cut ?? state.cut];
     const total = cost(state, act, review);
+    this.prices = state.prices;
     for (const { cell, unit, show } of this.fields) {
       show(`${state.prices[cell]}`);
       const column = state.price_columns[cell];

@@ -25,8 +25,16 @@ export const span = (classes = "", ...children) => make("span", classes, {}, ...
 /** @param {string} label @param {() => void} onClick @param {string} title */
 export function button(label, onClick, title = "") {
   const element = make("button", "", { type: "button", title }, label);
-  element.onclick = onClick;
+  element.addEventListener("click", onClick);
   return element;
+}
+
+/** A listener, since an `onkeydown` that returns false swallows the key.
+ * @param {HTMLElement} element @param {string} key @param {() => void} action */
+export function onKey(element, key, action) {
+  element.addEventListener("keydown", (event) => {
+    if (event.key === key && !event.isComposing) action();
+  });
 }
 
 /** Writes only what changed, so that a frame lays out no more than it must.
@@ -78,7 +86,7 @@ export function field(attributes, onApply) {
     edited = true;
     fit();
   });
-  input.addEventListener("keydown", (event) => event.key === "Enter" && apply());
+  onKey(input, "Enter", apply);
   input.addEventListener("blur", () => edited && apply());
   return {
     input,

@@ -10,7 +10,12 @@ const fixed = (digits) =>
 /** @param {number} digits */
 const significant = (digits) => formatter({ maximumSignificantDigits: digits });
 const [whole, tenths, cents, thousandths] = [0, 1, 2, 3].map(fixed);
-const [twoDigits, threeDigits] = [2, 3].map(significant);
+// Going through a number gives the very small ones an exponent.
+const [twoDigits, threeDigits] = [2, 3]
+  .map(significant)
+  .map((format) => (/** @type {number} */ value) => `${Number(format(value))}`);
+// Multiplying by 100 first would round twice.
+const inPercent = formatter({ style: "percent", minimumFractionDigits: 1 });
 export const price = significant(10);
 
 /** @param {number} value */
@@ -26,11 +31,11 @@ export function count(value) {
 export function percent(share) {
   if (share === null) return DASH;
   if (share > 0 && share < 0.0005) return "<0.1%";
-  return share >= 0.9995 && share < 1 ? ">99.9%" : `${tenths(share * 100)}%`;
+  return share >= 0.9995 && share < 1 ? ">99.9%" : inPercent(share + 0);
 }
 
 /** @param {number | null} value */
-export const number = (value) => (value === null ? DASH : thousandths(value).replace("-", "−"));
+export const number = (value) => (value === null ? DASH : thousandths(value + 0).replace("-", "−"));
 
 /** With `keepCents` a whole sum shows its cents too, so that digits stay put in a drag.
  * @param {number} value */
@@ -54,7 +59,7 @@ export const metricValue = (metric, value) =>
 export const signed = (change, format) => (change < 0 ? "−" : "+") + format(Math.abs(change));
 
 /** @param {number} change */
-export const points = (change) => signed(change, (size) => `${tenths(size * 100)} pts`);
+export const points = (change) => signed(change, (size) => inPercent(size).replace("%", " pts"));
 
 /** Fills a template of phrases.py.
  * @param {string} template @param {Record<string, any>} values */
@@ -64,12 +69,4 @@ export function fill(template, values) {
     if (forms.length) return forms[values[name] === 1 ? 0 : 1];
     return typeof values[name] === "string" ? values[name] : count(values[name]);
   });
-}
-
-/** A typed number, with either decimal mark. NaN if it is none.
- * @param {string} text */
-export function typedNumber(text) {
-  const bare = text.trim().replace("−", "-");
-  if (bare === "" || /^[+-]?[1-9]\d{0,2},\d{3}$/.test(bare)) return NaN;
-  return Number(bare.replace(",", ".").replace(/inf$/, "Infinity"));
 }

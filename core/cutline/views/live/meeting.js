@@ -19,14 +19,23 @@ export class Meeting {
     this.board = board;
     this.dots = new Dots(board.table);
     this.scenarios = new Scenarios({
-      keep: (name) => this.keep(name),
-      recall: (at) => this.recall(at),
-      drop: (at) => this.store(board.state.scenarios.toSpliced(at, 1)),
+      keep: (name) => {
+        board.onceCounted(() => this.keep(name));
+        this.focusSlider();
+      },
+      recall: (at) => {
+        this.recall(at);
+        this.focusSlider();
+      },
+      drop: (at) => {
+        this.store(board.state.scenarios.toSpliced(at, 1));
+        this.focusSlider();
+      },
     });
     /** @type {Record<string, () => void>} */
     this.keys = {
       d: () => (this.wantsDots = !this.wantsDots),
-      s: () => (this.scenarios.element.hidden = !this.scenarios.element.hidden),
+      s: () => this.toggleScenarios(),
       p: () => this.present(!this.presenting),
       escape: () => (this.scenarios.element.hidden ? this.present(false) : this.keys.s()),
     };
@@ -41,11 +50,26 @@ export class Meeting {
   }
 
   /** @param {KeyboardEvent} event */
-  onKey({ key, target, altKey, ctrlKey, metaKey }) {
+  onKey(event) {
+    const { key, target, altKey, ctrlKey, metaKey } = event;
     const typing = target instanceof Element && target.matches("input, textarea");
     if (altKey || ctrlKey || metaKey || (typing && key !== "Escape")) return;
     if (/^[1-9]$/.test(key)) this.recall(Number(key) - 1);
-    else if (Object.hasOwn(this.keys, key.toLowerCase())) this.press(key.toLowerCase());
+    if (!Object.hasOwn(this.keys, key.toLowerCase())) return;
+    event.preventDefault(); // or S would be typed into the field that it opens
+    this.press(key.toLowerCase());
+  }
+
+  toggleScenarios() {
+    const { element, name } = this.scenarios;
+    element.hidden = !element.hidden;
+    if (element.hidden) this.focusSlider();
+    else name.focus();
+  }
+
+  /** Where the arrows, the digits and the letters all work. */
+  focusSlider() {
+    this.board.slider.controls[0].focus({ preventScroll: true });
   }
 
   /** @param {string} key */
@@ -59,7 +83,7 @@ export class Meeting {
   present(on) {
     if (on !== this.presenting) this.wantsDots = on;
     this.presenting = on;
-    if (on) this.board.slider.controls[0].focus();
+    if (on) this.focusSlider();
   }
 
   arrange() {

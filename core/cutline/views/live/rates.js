@@ -1,6 +1,6 @@
 // Recall, precision and accuracy as fractions of the cells, with every other metric a click away.
 
-import { box, make, setText, span } from "./dom.js";
+import { box, make, setText, span, onKey } from "./dom.js";
 import { count, fill, metricValue, percent, points, signed } from "./format.js";
 
 /** @typedef {import("./types.js").Metric} Metric */
@@ -68,7 +68,7 @@ export class Rates {
     this.more = make("details", "cl-more", {}, make("summary", "", {}, "All metrics"), list);
     this.more.hidden = withReview;
     this.more.ontoggle = () => this.state && this.show(this.state);
-    this.more.onkeydown = ({ key }) => key === "Escape" && this.more.removeAttribute("open");
+    onKey(this.more, "Escape", () => this.more.removeAttribute("open"));
     this.element = box("cl-rates", ...this.cards.map((card) => card.element), this.more);
   }
 

@@ -2,6 +2,7 @@
 
 import { box, button, field, make, setText, span, switcher } from "./dom.js";
 import { count, fill } from "./format.js";
+import { onScreen } from "./scenarios.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -49,13 +50,14 @@ export class Rule {
     );
     this.tools = box("cl-tools", this.scale.element, this.pin);
     this.sentence = make("span", "", { "data-testid": "sentence" });
+    this.scenario = make("b", "cl-scenario", { "data-testid": "scenario" });
     this.verdict = span("cl-verdict");
     this.change = make("span", "", { "data-testid": "change" });
     this.error = make("span", "cl-error", { role: "alert" });
     this.element = box(
       "cl-top",
       box("cl-rule", ...words, flags, this.tools),
-      box("cl-sentence", this.sentence),
+      box("cl-sentence", this.scenario, this.sentence),
       box("cl-aside", this.error, this.change, this.verdict),
     );
   }
@@ -86,6 +88,7 @@ export class Rule {
     };
     const sentence = fill(review_cut ? templates.does_with_review : templates.does, said);
     setText(this.sentence, sentence);
+    setText(this.scenario, onScreen(state).join(", "));
     const capacity = state.review?.capacity ?? Infinity;
     const overload = reviews > capacity ? `Over the capacity of ${count(capacity)} reviews.` : "";
     setText(this.verdict, review_cut ? overload : fill(verdicts[cut.verdict], values));

@@ -1,6 +1,6 @@
 // Named cuts with their prices, side by side.
 
-import { box, button, make } from "./dom.js";
+import { box, button, make, onKey } from "./dom.js";
 import { count, money, percent, price } from "./format.js";
 import { cost } from "./ledger.js";
 
@@ -22,7 +22,17 @@ const HEADS = [
   "",
 ];
 
+/** The names of the scenarios that have the cut and the prices on screen. @param {State} state */
+export const onScreen = ({ scenarios, cut, review_cut, prices }) =>
+  scenarios
+    .filter((each) => each.prices.fp === prices.fp && each.prices.fn === prices.fn)
+    .filter((each) => each.cut.step === cut.step)
+    .filter((each) => !review_cut || (each.review_cut ?? each.cut).step === review_cut.step)
+    .map(({ name }) => name);
+
 export class Scenarios {
+  drawn = "";
+
   /** @param {{keep: (name: string) => void, recall: (at: number) => void, drop: (at: number) => void}} actions */
   constructor(actions) {
     this.actions = actions;
@@ -31,12 +41,13 @@ export class Scenarios {
       maxlength: "40",
       "aria-label": "Name of the scenario",
     };
-    const name = make("input", "", attributes);
+    const name = make("input", "", { autocomplete: "off", ...attributes });
+    this.name = name;
     const keep = () => {
       if (name.value.trim()) actions.keep(name.value.trim());
       name.value = "";
     };
-    name.onkeydown = ({ key }) => key === "Enter" && keep();
+    onKey(name, "Enter", keep);
     this.adding = box("cl-adding", "Keep this cut and its prices as", name, button("Keep", keep));
     this.table = make("table", "", { "data-testid": "scenarios" });
     this.element = box("cl-popup cl-scenarios", this.table, this.adding);
@@ -45,6 +56,11 @@ export class Scenarios {
 
   /** @param {State} state */
   show(state) {
+    // Rows that are made anew between a press and its release would lose the click.
+    const { tp, tn } = state.prices;
+    const key = JSON.stringify([state.scenarios, tp, tn, state.review, state.currency]);
+    if (key === this.drawn) return;
+    this.drawn = key;
     const rows = state.scenarios.map(({ name, cut, review_cut, prices }, at) => {
       const review = review_cut ?? cut;
       const total = cost({ ...state, prices: { ...state.prices, ...prices } }, cut, review);

@@ -57,8 +57,10 @@ export class Slider {
       const range = { "aria-valuemin": "0", "aria-valuemax": "100" };
       const attributes = { role: "slider", tabindex: "0", "aria-label": name, ...range };
       const control = make("div", "cl-control", attributes, this.handles[at]);
-      control.onkeydown = (event) => this.onKey(at, event);
-      control.onkeyup = ({ key }) => (key in KEY_STEPS || key in KEY_JUMPS) && actions.release();
+      control.addEventListener("keydown", (event) => this.onKey(at, event));
+      control.addEventListener("keyup", ({ key }) => {
+        if (key in KEY_STEPS || key in KEY_JUMPS) actions.release();
+      });
       return control;
     });
     this.shading = box("cl-shading");

@@ -1,6 +1,6 @@
 // The table of exact cuts, strictest first. Everything here is a look-up.
 
-import { typedNumber } from "./format.js";
+import { typedThreshold } from "./typed.js";
 
 /** @typedef {import("./types.js").Stop} Stop */
 
@@ -60,7 +60,7 @@ export class Stops {
   /** @param {number} threshold */
   closestTo(threshold) {
     return this.nearest((stop) => {
-      const own = typedNumber(stop.threshold);
+      const own = typedThreshold(stop.threshold).value;
       return own === threshold ? 0 : Math.abs(own - threshold);
     });
   }
