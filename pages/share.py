@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from cutline.decision import Decision, fingerprint
+from cutline.decisions.decision import Decision
+from cutline.decisions.facts import fingerprint
 from cutline.errors import CutlineError
 from cutline.reading.source import Source
 from cutline.views import phrases

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.decision import Decision
+from cutline.decisions.decision import Decision
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
 from cutline.views import downloads

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from cutline.decision import Decision
-from cutline.views import snippets
+from cutline.decisions import snippets
+from cutline.decisions.decision import Decision
 
 _LANGUAGES = {"sql": "SQL", "python": "Python", "scikit-learn": "scikit-learn"}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cutline.cli import inputs
 from cutline.cli.output import Answer
-from cutline.decision import Decision
+from cutline.decisions.decision import Decision
 from cutline.reading.source import read_file
 from cutline.saving import save
 from cutline.views import downloads

@@ -31,7 +31,7 @@ def best(options: Namespace) -> Answer:
     study = study_of(options)
     in_use = View(in_use=options.in_use).cut_in_use(study)
     if options.save:
-        from cutline.decision import Decision  # only this option needs it
+        from cutline.decisions.decision import Decision  # only this option needs it
 
         view = View(in_use=options.in_use).showing(study.advice.outcome)
         save(Decision.of(study, view).to_bytes(), options.save, paths_of(options))

@@ -5,10 +5,11 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from cutline.checking import Verdict, fresh_study, verdicts
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.decision import Decision, fingerprint
+from cutline.decisions.checking import Verdict, fresh_study, verdicts
+from cutline.decisions.decision import Decision
+from cutline.decisions.facts import fingerprint
 from cutline.reading.source import read_file
 from cutline.views import answers, notes, numerals, phrases, reasons, tables
 from cutline.views.plain_json import plain_json

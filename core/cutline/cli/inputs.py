@@ -71,7 +71,7 @@ def opening_of(options: Namespace) -> Opening:
     """Two classes or many. The options go over what a decision file says."""
     layout, settings, view = Layout(), Settings(), View()
     if options.decision:
-        from cutline.decision import Decision  # only this option needs it
+        from cutline.decisions.decision import Decision  # only this option needs it
 
         saved = Decision.load(read_file(options.decision))
         layout, settings, view = saved.columns, saved.settings, saved.view

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from cutline.cli.output import Answer
-from cutline.decision import Decision
+from cutline.decisions import snippets
+from cutline.decisions.decision import Decision
 from cutline.errors import InputError
 from cutline.reading.source import read_file
-from cutline.views import snippets
 
 
 def rule(options: Namespace) -> Answer:

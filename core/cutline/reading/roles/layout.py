@@ -17,6 +17,7 @@ class Layout:
 
     `positives` and `negatives` are columns of counts, for a file already grouped by score.
     `score_is` "confidence" says that the score is the model's confidence in its predicted label.
+    `where` holds filter rules as typed, such as `country=BR`.
     """
 
     truth: str | None = None
@@ -30,6 +31,7 @@ class Layout:
     rest: bool = False
     score_is: ScoreMeaning | None = None
     weight_kind: WeightKind | None = None
+    where: tuple[str, ...] = ()
 
     @property
     def columns_in_use(self) -> set[str | None]:

@@ -4,7 +4,7 @@ import math
 import re
 
 from cutline.analysis.decimals import threshold_text
-from cutline.rule import Rule
+from cutline.decisions.rule import Rule
 
 
 def _sql_text(text: str) -> str:

@@ -10,7 +10,7 @@ from cutline.analysis.counts import Counts
 from cutline.analysis.goal import Requirement
 from cutline.analysis.intervals import Interval, metric_intervals, share_interval
 from cutline.analysis.metrics import METRICS
-from cutline.decision import Decision
+from cutline.decisions.decision import Decision
 from cutline.reading.scored import Scored
 from cutline.settings import Settings
 from cutline.study import Study

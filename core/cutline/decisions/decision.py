@@ -1,0 +1,101 @@
+"""A chosen cut, with all that is needed to use it and to hold it to account."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from msgspec.structs import asdict
+
+from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.decisions import files
+from cutline.decisions.facts import data_of, written_of
+from cutline.decisions.format_2 import Data, Threshold, Written
+from cutline.decisions.rule import Rule
+from cutline.errors import CutlineError, InputError
+from cutline.reading.roles.layout import Layout
+from cutline.reading.source import Source
+from cutline.settings import Settings
+from cutline.study import Study
+from cutline.views import answers
+from cutline.views.plain_json import plain_json
+from cutline.views.view import Scenario, View
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A `threshold` of None flags nothing. `review_threshold` counts only with a review cost."""
+
+    threshold: Threshold
+    review_threshold: Threshold
+    negative: str
+    columns: Layout
+    settings: Settings
+    in_use: str | None
+    scenarios: tuple[Scenario, ...]
+    data: Data
+    expected: dict[str, Any]
+    written: Written
+
+    @classmethod
+    def of(cls, study: Study, view: View) -> "Decision":
+        scored, outcome = study.scored, view.outcome(study)
+        review = outcome.review_cut.threshold if outcome.review_cut else None
+        thresholds = plain_json({"act": outcome.cut.threshold, "review": review})
+        expected = plain_json(answers.about_cut(outcome))
+        del expected["threshold"]
+        for part in ("metrics", "intervals"):
+            wanted = {"recall", "precision", "specificity", "flagged"}
+            wanted |= {each.metric.name for each in study.settings.goal.requirements}
+            expected[part] = {name: v for name, v in expected[part].items() if name in wanted}
+        return cls(
+            threshold=thresholds["act"],
+            review_threshold=thresholds["review"],
+            negative=scored.sides.negative,
+            columns=scored.layout,
+            settings=study.settings,
+            in_use=view.in_use,
+            scenarios=view.scenarios,
+            data=data_of(study, (outcome.cut.threshold, review)),
+            expected={"on": study.data.name, "rows": study.data.rows} | expected,
+            written=written_of(study),
+        )
+
+    @classmethod
+    def load(cls, source: Source) -> "Decision":
+        file = files.read(source)
+        live: dict[str, Any] = {
+            "columns": Layout(**asdict(file.columns)),
+            "settings": Settings(**asdict(file.settings)),
+            "scenarios": tuple(Scenario(**asdict(each)) for each in file.scenarios),
+        }
+        decision = cls(**{each.name: getattr(file, each.name) for each in fields(cls)} | live)
+        try:
+            _ = decision.rule, decision.settings.goal
+        except CutlineError as error:
+            raise files.damaged(source, error) from error
+        return decision
+
+    def to_bytes(self) -> bytes:
+        return files.write(vars(self))
+
+    @property
+    def view(self) -> View:
+        act, *review = map(threshold_text, self.rule.thresholds)
+        return View(act, review[0] if review else None, self.in_use, scenarios=self.scenarios)
+
+    @property
+    def rule(self) -> Rule:
+        columns, settings = self.columns, self.settings
+        if not columns.score:
+            raise InputError("it names no score column")
+        saved = (self.threshold, self.review_threshold)[: 2 if settings.review else 1]
+        return Rule(
+            score=columns.score,
+            positive=columns.positive or "positive",
+            negative=self.negative,
+            lower=columns.lower,
+            thresholds=tuple(parse_threshold(str(each)) for each in saved),
+            is_float32=self.data.score_type == "float32",
+            predicted=columns.predicted if columns.score_is == "confidence" else None,
+            certain=self.data.certain,
+            times=settings.price("fn")[1] if settings.rank_by_loss else None,
+        )

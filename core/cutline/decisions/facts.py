@@ -1,0 +1,135 @@
+"""What a decision records about the data that it was made on."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from cutline.decisions.format_2 import Data, NumberStyle, Written, WrittenColumn
+from cutline.reading.roles.confidence import answers_in, certainty
+from cutline.reading.scored import Scored
+from cutline.reading.table import Column, Table
+from cutline.reading.values import spelling
+from cutline.reading.values.classes import label_key
+from cutline.reading.values.numbers import decimal_mark_of, read_numbers
+from cutline.study import Study
+
+_CLOSE = 2.0**-20  # eight steps of a float32
+
+
+def fingerprint(scored: Scored) -> str:
+    return scored.derived("fingerprint", lambda: _digest(scored))
+
+
+def _digest(scored: Scored) -> str:
+    digest = hashlib.sha256()
+    for column in (scored.sweep.thresholds, *scored.sweep.totals):
+        digest.update(np.ascontiguousarray(column, "<f8").data)
+    return f"sha256:{digest.hexdigest()}"
+
+
+def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
+    scored = study.scored
+    score_range, share_from_0_to_1 = scored.derived("scale", lambda: _scale(scored))
+    is_confidence = scored.layout.score_is == "confidence"
+    certain = certainty(scored.scores) if is_confidence else 1
+    close = {
+        score
+        for threshold in thresholds
+        if threshold is not None and math.isfinite(threshold)
+        for score in _neighbours(study.data, threshold)
+        if abs(score - threshold) <= _CLOSE * (certain if is_confidence else abs(threshold))
+    }
+    return Data(
+        name=scored.name,
+        rows=scored.rows,
+        fingerprint=fingerprint(scored),
+        score_type="float32" if scored.scores.dtype == np.float32 else "float64",
+        scores_are_chances=bool(scored.has_probabilities),
+        certain=certain,
+        score_range=score_range,
+        share_from_0_to_1=share_from_0_to_1,
+        close_scores=tuple(sorted(close)),
+    )
+
+
+def _scale(scored: Scored) -> tuple[tuple[float, float] | None, float | None]:
+    scores = scored.scores
+    if scored.layout.score_is == "confidence":
+        scores = read_numbers(scored.sides.score, "score")[scored.table_rows]
+    finite = np.isfinite(scores)
+    if not finite.any():
+        return None, None
+    scores = scores[finite]
+    rows = scored.weights if scored.layout.weight_kind == "repeats" else None
+    rows = rows if scored.is_in_memory else scored.weights
+    inside = (scores >= 0) & (scores <= 1)
+    share = np.average(inside, weights=None if rows is None else rows[finite])
+    return (float(scores.min()), float(scores.max())), float(share)
+
+
+def _neighbours(data: Scored, threshold: float) -> list[float]:
+    """The last score flagged and the first one passed."""
+    step = data.sweep.at(threshold).step
+    return [float(each) for each in data.sweep.thresholds[max(step - 1, 0) : step + 1]]
+
+
+def written_of(study: Study) -> Written:
+    scored, times = study.scored, study.data.times
+    return scored.derived("written", lambda: _written(scored, times), times)
+
+
+def _written(scored: Scored, times: str) -> Written:
+    table, layout, sides = scored.table, scored.layout, scored.sides
+    predicted = None
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    if layout.score_is == "confidence" and layout.predicted:
+        said = table.column(layout.predicted, "predicted")
+        predicted = WrittenColumn(_header(table, said))
+        labels = said.values.drop_nulls().unique().sort()
+        positive, negative = (
+            tuple(labels.filter(pl.Series(rows)).cast(pl.String))
+            for rows in answers_in(replace(said, values=labels), sides.positive, None)
+        )
+    return Written(
+        score=_number_column(table, sides.score),
+        predicted=predicted,
+        times=_number_column(table, table.column(times, "price")) if times else None,
+        truth_positive=_truth_positive(scored),
+        predicted_positive=positive,
+        predicted_negative=negative,
+    )
+
+
+def _truth_positive(scored: Scored) -> tuple[str, ...]:
+    if not scored.layout.truth or scored.layout.positives:
+        return ()
+    truth = scored.table.column(scored.layout.truth, "truth")
+    labels, wanted = truth.values.drop_nulls().unique(), label_key(scored.sides.positive)
+    return tuple(sorted(each for each in labels.cast(pl.String) if label_key(each) == wanted))
+
+
+def _number_column(table: Table, column: Column) -> WrittenColumn:
+    return WrittenColumn(_header(table, column), _number_style(column))
+
+
+def _header(table: Table, column: Column) -> str | None:
+    found = [each.header for each in table.written if each.header.split() == column.header.split()]
+    return found[0] if len(found) == 1 and column.header else None
+
+
+def _number_style(column: Column) -> NumberStyle:
+    if column.values.dtype.is_numeric() or column.values.dtype == pl.Boolean:
+        return "plain"
+    cells = column.sample.str.strip_chars()
+    bare = spelling.bare_numbers(cells)
+    cells = cells.filter(bare.is_not_null())
+    if cells.str.ends_with("%").any():
+        return "percent"
+    if decimal_mark_of(column, bare) == "," and cells.str.contains("[.,]").any():
+        return "decimal comma"
+    return "formatted" if spelling.plain_numbers(cells, ".").has_nulls() else "plain"
