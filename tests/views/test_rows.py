@@ -1,14 +1,9 @@
-import csv
-import io
-
 import numpy as np
-import openpyxl
 import pytest
 
 import cutline
 from cutline import rows
 from cutline.analysis.advice import Outcome
-from cutline.views import downloads
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -29,27 +24,6 @@ def test_search_is_for_text_and_not_for_a_pattern(file):
     data = cutline.read(file("y,score,note\n1,0.9,A.b\n1,0.8,axb\n"))
     found = rows.board_cell(data, Outcome(data.sweep.costs(), data.sweep.at(0)), "tp")
     assert found.containing("a.B").table_rows().tolist() == [0]
-
-
-AWKWARD = (
-    "y;score;=name;id;amount\n1;-0,5;=1+1;007;1.234,5\n0;0,25;{=A1};008;-3\n0;1;-Zürich;009;\n"
-)
-
-
-def test_downloads_keep_text_as_text_and_numbers_as_numbers(file):
-    frame = downloads.export_frame(cutline.read(file(AWKWARD)).table, [0, 1, 2])
-    assert list(csv.reader(io.StringIO(downloads.as_csv(frame).decode("utf-8-sig")))) == [
-        ["y", "score", "'=name", "id", "amount"],
-        ["1", "-0.5", "'=1+1", "007", "1234.5"],
-        ["0", "0.25", "{=A1}", "008", "-3.0"],
-        ["0", "1.0", "'-Zürich", "009", ""],
-    ]
-    sheet = openpyxl.load_workbook(io.BytesIO(downloads.as_excel(frame))).active
-    assert list(sheet.values)[1:3] == [
-        (1, -0.5, "=1+1", "007", 1234.5),
-        (0, 0.25, "{=A1}", "008", -3),
-    ]
-    assert "f" not in {cell.data_type for row in sheet for cell in row}
 
 
 @pytest.mark.parametrize("cell", ["tp", "fp", "fn", "tn"])

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
@@ -62,18 +63,25 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Written:
-    """A column just as its file has it, to be copied out again. It is fetched only then."""
+    """A column just as its file has it, to be copied out again. It is fetched only then.
+
+    `arrow_type` is its type in a Parquet or Arrow file, which polars may not have kept.
+    """
 
     header: str
     cells: Callable[[], pl.Series]
+    arrow_type: Any = None
 
     def take(self, rows: pl.Series) -> "Written":
-        return Written(self.header, lambda: self.cells().gather(rows))
+        return replace(self, cells=lambda: self.cells().gather(rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone."""
+    """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone.
+
+    `separator` is the one to write CSV with.
+    """
 
     name: str
     columns: tuple[Column, ...]
@@ -83,6 +91,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     truth_columns: tuple[Column, ...] = ()
     unpaired: Mapping[str, pl.Series] = field(default_factory=dict)
+    separator: str = ","
 
     @property
     def height(self) -> int:
@@ -146,6 +155,7 @@ def make_table(
     unit: str,
     places: pl.Series,
     notes: Sequence[str] = (),
+    arrow_types: Sequence[Any] = (),
 ) -> Table:
     if not len(places) or not values:
         raise InputError(f"{source.name} has no rows of data.")
@@ -154,7 +164,10 @@ def make_table(
     cells = pl.concat([column.head(head) for column in texts] or [pl.Series(dtype=pl.String)])
     decimal = source.decimal or spelling.decimal_mark(spelling.bare_numbers(cells))
     origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
-    written = tuple(Written(h, partial(v.alias, h)) for h, v in zip(headers, values, strict=True))
+    written = tuple(
+        Written(header, column.clone, kind)
+        for header, column, kind in zip_longest(headers, values, arrow_types)
+    )
     headers = [" ".join(header.split()) for header in headers]
     columns = tuple(
         Column(name, header, column, origin)

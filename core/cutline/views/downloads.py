@@ -1,43 +1,84 @@
-"""Rows as files that a spreadsheet opens safely: text stays text, and numbers are numbers."""
+"""Rows as a file, with every cell and header as it came."""
 
 import io
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from itertools import chain, count
-from typing import Any
+from pathlib import PurePath
+from typing import Any, Literal
 
-import numpy as np
 import polars as pl
 
-from cutline.errors import InputError, listed
-from cutline.reading.source import DecimalMark
-from cutline.reading.table import Table
-from cutline.reading.values import spelling
+from cutline.errors import InputError, listed, quoted
+from cutline.reading.table import Table, Written, unique_names
+from cutline.views import excel
+from cutline.views.cell_text import as_text
 
-EXCEL_ROWS = 1_048_575
-_PLAIN_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-# A spreadsheet would drop the zeros of 007, and round an id of more than 15 digits.
-_LOOKS_LIKE_A_CODE = r"^\s*(0\d|\+\d+$|\d{16,}\s*$)"
+Format = Literal["csv", "tsv", "xlsx", "parquet"]
+_FORMATS: dict[str, Format] = {"tsv": "tsv", "xlsx": "xlsx", "parquet": "parquet", "pq": "parquet"}
+_NOT_WRITTEN = re.compile(
+    "xls[mb]?|ods|numbers|(nd)?jsonl?|xml|ya?ml|html?|md|pdf|docx|arrow|feather|ipc|orc|avro|np[yz]"
+    "|pkl|pickle|h5|hdf5|rds|sav|dta|arff|db|sqlite|duckdb|sql|gz|bz2|xz|zst|zip|7z|tar"
+)
 
-
-def export_frame(table: Table, rows: Any, added: dict[str, Any] | None = None) -> pl.DataFrame:
-    """The rows after the `added` columns. Numbers written the local way become plain ones."""
-    frame = table.rows(rows, added)
-    marks = [None] * len(added or {}) + [column.origin.decimal for column in table.columns]
-    return pl.DataFrame(
-        [
-            _plain(cells, mark or ".")
-            for cells, mark in zip(frame.iter_columns(), marks, strict=True)
-        ]
-    )
+_FORMULA = r"(?s)^\s*(=.|[+-].*[\p{L}\d]|@.*[(|!])"
+# These start with a sign too, but call nothing and refer to nothing.
+_SIGNED = (
+    r"(?i)^\s*[+-] ?(inf|infinity|nan|[\d\s.,:'’%\p{Sc}]+(e[+-]?\d+| \p{L}+)?)\s*$"
+    r"|^\s*\+([ ()./-]*\d){7,}( ?(x|ext\.?) ?\d+)?\s*$"  # a telephone number
+)
 
 
-def labelled_frame(table: Table, labels: pl.Series) -> pl.DataFrame:
-    """Every row as it came, with its label in a last column."""
-    frame = export_frame(table, np.arange(table.height))
-    taken = {name.casefold() for name in frame.columns}
+def format_of(path: str) -> Format:
+    """By the name's ending. One that promises no format is CSV."""
+    ending = PurePath(path).suffix.lower().removeprefix(".")
+    if _NOT_WRITTEN.fullmatch(ending):
+        raise InputError(
+            f"{quoted(path, 200)}: Cutline writes no .{ending} files. "
+            "End the name in .csv, .tsv, .xlsx or .parquet."
+        )
+    return _FORMATS.get(ending, "csv")
+
+
+def export(table: Table, rows: Any, form: Format) -> bytes:
+    """`rows` are numbers of the table's rows, or None for all."""
+    columns = _columns(table, rows)
+    if form == "parquet":
+        return _parquet(columns)
+    if form == "xlsx":
+        commas = any(column.origin.decimal == "," for column in table.columns)
+        return excel.workbook(columns, table.height if rows is None else len(rows), commas)
+    return _delimited(columns, "\t" if form == "tsv" else table.separator)
+
+
+def excel_refusal(table: Table, rows: Any) -> str:
+    """Why these rows do not fit in a sheet. Empty if they do."""
+    return excel.refusal(_columns(table, rows), table.height if rows is None else len(rows))
+
+
+def guarded_cells(table: Table, rows: Any) -> int:
+    """How many cells and headers get an apostrophe in CSV."""
+    columns = _columns(table, rows)
+    return sum(len(_formulas(cells)) for cells in chain([_headers(columns)], map(as_text, columns)))
+
+
+def guard_note(cells: int) -> str:
+    if not cells:
+        return ""
+    which = "1 cell has" if cells == 1 else f"{cells:,} cells have"
+    return f"In CSV, {which} an apostrophe added, so that no spreadsheet runs the text."
+
+
+def with_labels(table: Table, labels: pl.Series) -> Table:
+    """For export, with the labels in a last column. Its cells are fetched once, and then kept."""
+    taken = {column.header.strip().casefold() for column in table.written}
     names = chain(["prediction"], (f"prediction_{number}" for number in count(2)))
-    return frame.hstack([labels.alias(next(name for name in names if name not in taken))])
+    added = Written(next(name for name in names if name not in taken), lambda: labels)
+    kept = (replace(column, cells=cache(column.cells)) for column in table.written)
+    return replace(table, written=(*kept, added))
 
 
 def label_summary(labels: pl.Series, answers: Sequence[str]) -> str:
@@ -46,67 +87,68 @@ def label_summary(labels: pl.Series, answers: Sequence[str]) -> str:
     return f"{listed(parts)}."
 
 
-def _plain(cells: pl.Series, mark: DecimalMark) -> pl.Series:
-    if cells.dtype.is_nested() or cells.dtype == pl.Binary:
-        return pl.Series(
-            cells.name, [None if c is None else str(c) for c in cells.to_list()], pl.String
-        )
-    if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Date):
-        return cells
-    cells = cells.cast(pl.String)
-    if mark == "." and cells.str.contains(_PLAIN_NUMBER).all():
-        return cells
-    for part in (cells.head(100), cells):  # most text is told from numbers by its first rows
-        bare = spelling.bare_numbers(part)
-        numbers = spelling.parse(bare, mark)
-        if numbers.count() != bare.count() or not bare.str.contains(r"[.,e]").any():
-            return cells
-    return numbers.alias(cells.name)
+def _columns(table: Table, rows: Any) -> Sequence[Written]:
+    if rows is None:
+        return table.written
+    places = pl.Series(rows, dtype=pl.Int64)
+    return [replace(each, cells=cache(each.take(places).cells)) for each in table.written]
 
 
-def _guarded(text: pl.Expr) -> pl.Expr:
-    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_PLAIN_NUMBER)
-    return pl.when(is_formula).then("'" + text).otherwise(text)
+def _headers(columns: Sequence[Written]) -> pl.Series:
+    return pl.Series([column.header or None for column in columns], dtype=pl.String)
 
 
-def as_csv(frame: pl.DataFrame) -> bytes:
-    """Text that a spreadsheet would run gets an apostrophe before it."""
-    header = pl.DataFrame({"name": frame.columns}).select(_guarded(pl.first())).transpose()
-    frame = frame.rename({name: str(at) for at, name in enumerate(frame.columns)})
-    texts = [name for name, kind in frame.schema.items() if kind == pl.String]
-    body = frame.with_columns(_guarded(pl.col(name)).alias(name) for name in texts)
-    text = header.write_csv(include_header=False) + body.write_csv(include_header=False)
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+def _formulas(cells: pl.Series) -> pl.Series:
+    """The rows whose text a spreadsheet would run."""
+    rows = cells.str.contains(_FORMULA).arg_true()
+    return rows.filter(~cells.gather(rows).str.contains(_SIGNED))
 
 
-def as_excel(frame: pl.DataFrame) -> bytes:
-    import xlsxwriter  # only this format needs it
+def _guarded(cells: pl.Series) -> pl.Series:
+    rows = _formulas(cells)
+    return cells.clone().scatter(rows, "'" + cells.gather(rows)) if len(rows) else cells
 
-    if len(frame) > EXCEL_ROWS:
-        raise InputError(
-            f"A sheet holds {EXCEL_ROWS:,} rows, and these are {len(frame):,}. Use CSV."
-        )
+
+def _delimited(columns: Sequence[Written], separator: str) -> bytes:
+    header = _guarded(_headers(columns)).to_frame().transpose()
+    body = pl.DataFrame({str(at): _guarded(as_text(each)) for at, each in enumerate(columns)})
     saved = io.BytesIO()
-    as_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    options = as_text | {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
-    with xlsxwriter.Workbook(saved, options) as book:
-        sheet = book.add_worksheet()
-        # Even so, the library takes "{=1+1}" for a formula.
-        sheet.add_write_handler(str, lambda own, *cell: own.write_string(*cell))
-        sheet.write_row(0, 0, frame.columns)
-        for at, cells in enumerate(frame.iter_columns()):
-            sheet.write_column(1, at, _typed(cells))
+    for part in (header, body):
+        part.write_csv(saved, include_header=False, separator=separator)
+    text = saved.getvalue()
+    return text if text.isascii() else "\ufeff".encode() + text  # Excel needs the mark
+
+
+def _parquet(columns: Sequence[Written]) -> bytes:
+    import pyarrow.parquet  # slow to import, but has every type that a file may have had
+
+    arrays = []
+    for column in columns:
+        cells = column.cells()
+        if column.arrow_type == pyarrow.uuid():
+            cells = cells.str.replace_all("-", "").str.decode("hex")
+        array = cells.to_arrow()
+        with suppress(pyarrow.ArrowNotImplementedError):
+            array = array.cast(column.arrow_type or array.type)
+        arrays.append(array)
+    # No reader takes a name twice.
+    headers = [column.header for column in columns]
+    names = headers if len(set(headers)) == len(headers) else unique_names(headers)
+    saved = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table(arrays, names=names), saved)
     return saved.getvalue()
 
 
-def _typed(cells: pl.Series) -> list[Any]:
-    if cells.dtype.is_integer() or cells.dtype == pl.Float32:
-        cells = cells.cast(pl.String)
-    if cells.dtype != pl.String or cells.str.contains(_LOOKS_LIKE_A_CODE).any():
-        return cells.to_list()
-    numbers = cells.cast(pl.Float64, strict=False)
-    is_number = cells.str.contains(_PLAIN_NUMBER)
-    return [
-        number if fits else text
-        for text, number, fits in zip(cells, numbers, is_number, strict=True)
-    ]
+EXCEL_ROWS = excel.ROWS
+
+
+def export_frame(table: Table, rows: Any) -> Any:
+    return table.take(pl.Series(rows))
+
+
+def as_csv(table: Any) -> bytes:
+    return export(table, None, "csv")
+
+
+def as_excel(table: Any) -> bytes:
+    return export(table, None, "xlsx")
