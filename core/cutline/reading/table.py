@@ -11,6 +11,7 @@ import polars as pl
 
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
+from cutline.reading.formats.nested import working_columns
 from cutline.reading.source import DecimalMark, Source
 from cutline.reading.values import spelling
 
@@ -168,6 +169,7 @@ def make_table(
         Written(header, column.clone, kind)
         for header, column, kind in zip_longest(headers, values, arrow_types)
     )
+    headers, values = working_columns(headers, values)
     headers = [" ".join(header.split()) for header in headers]
     columns = tuple(
         Column(name, header, column, origin)

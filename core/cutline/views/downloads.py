@@ -142,8 +142,8 @@ def _parquet(columns: Sequence[Written]) -> bytes:
 EXCEL_ROWS = excel.ROWS
 
 
-def export_frame(table: Table, rows: Any) -> Any:
-    return table.take(pl.Series(rows))
+def export_frame(table: Table, rows: Any) -> pl.DataFrame:
+    return table.take(pl.Series(rows))  # type: ignore[return-value]
 
 
 def as_csv(table: Any) -> bytes:
