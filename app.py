@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from pages import frame, server, serving
+from pages import frame, privacy, server, serving
 
 
 def main() -> None:
     frame.show_page()
 
 
+privacy.enforce()
 app = st.App(main, routes=serving.routes(), middleware=serving.MIDDLEWARE, lifespan=server.lifespan)
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
-"""The server's life: private from the start, warm for a first visitor, lean when they leave."""
+"""The server's life: warm for a first visitor, and lean when they leave."""
 
 import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cache
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import cli_util, config, runtime
+from streamlit.web.server import server_util
 
 from cutline import memory
 from cutline.errors import CutlineError
@@ -18,20 +17,26 @@ from pages import samples, store
 
 _SECONDS_BETWEEN_SWEEPS = 5
 
-# Streamlit would ask the internet for this machine's address, both to print it and whenever a
-# page from another site knocks. No setting turns that off.
-net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
 memory.use_one_heap()
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    MultiPartParser.spool_max_size = 0  # no limit: an upload never passes through a temporary file
-
+    if config._server_mode in ("starlette-app", "starlette-app-direct"):  # else the port is unknown
+        _announce()
     threading.Thread(target=_warm_up, daemon=True).start()
     sweeper = asyncio.create_task(_give_memory_back())
     yield
     sweeper.cancel()
+
+
+def _announce() -> None:
+    """In place of Streamlit's welcome, which may look up this machine's public address."""
+    host = server_util.get_display_address(st.get_option("server.address"))
+    url = server_util.get_url(f"[{host}]" if ":" in host else host)
+    print(f"Cutline is at {url}", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=cli_util.open_browser, args=(url,), daemon=True).start()
 
 
 def _warm_up() -> None:

@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cutline.views import assets
-from pages import store
+from pages import privacy, store
 
 # Starting plotly.js takes half a second, which then passes while Python is still counting.
 _HEAD_START = "".join(
@@ -79,4 +79,4 @@ def _amend(headers: MutableHeaders, request: Request) -> None:
         headers.append("set-cookie", f"{secret}; Path=/; HttpOnly; SameSite=Lax")
 
 
-MIDDLEWARE = [Middleware(FirstPage)]
+MIDDLEWARE = [Middleware(privacy.Gate), Middleware(FirstPage)]

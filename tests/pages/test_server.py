@@ -1,31 +1,15 @@
 """The installed wheel serves the dashboard, with its samples and its safe defaults."""
 
-import importlib
 import os
-import socket
 import subprocess
 import sys
 import urllib.error
 import urllib.request
-import zipfile
 from pathlib import Path
 
 import pytest
-from streamlit.web.server.server_util import is_url_from_allowed_origins
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from tests import driving
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
-    subprocess.run(build, cwd=driving.ROOT, check=True, capture_output=True)
-    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
-        wheel.extractall(folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -56,15 +40,6 @@ def test_it_listens_on_loopback_only(port):
     assert listening == [f"0100007F:{port:04X}"]
 
 
-def test_it_answers_only_to_its_own_name(port):
-    with (
-        socket.create_connection(("127.0.0.1", port)) as link,
-        pytest.raises(InvalidStatus),
-        connect(f"ws://another.test:{port}/_stcore/stream", sock=link),
-    ):
-        pass
-
-
 def test_only_the_boards_scripts_are_served(port):
     with urllib.request.urlopen(f"http://127.0.0.1:{port}/cutline/live/board.js") as found:
         assert b"class Board" in found.read()
@@ -72,13 +47,6 @@ def test_only_the_boards_scripts_are_served(port):
         urllib.request.urlopen(f"http://127.0.0.1:{port}/cutline/live/%2e%2e%2fassets.py")
     raised.value.close()
     assert raised.value.code in (400, 404)
-
-
-def test_a_page_from_another_site_causes_no_look_up_of_this_machine(monkeypatch):
-    importlib.import_module("pages.server")
-    monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *_: pytest.fail("a name was looked up"))
-    assert not is_url_from_allowed_origins("http://another.test")
 
 
 def test_a_browser_that_kept_the_page_but_not_its_secret_gets_a_new_one(port):

@@ -12,6 +12,13 @@ from cutline.cli import inputs
 from cutline.errors import InputError
 from cutline.opening import OPENING
 
+CHOSEN_HOST: list[str] = []
+"""What `--host` named. Without it the server keeps to loopback."""
+
+# Streamlit acts on these before it loads the app, which pins the rest. Its welcome would look up
+# this machine's address, and a user's theme may have to be fetched.
+_EARLY_FLAGS = ["--logger.hideWelcomeMessage=true", "--theme.base=light"]
+
 
 def app_file() -> Path:
     """Inside the package once installed, and at the top of a checkout."""
@@ -30,16 +37,17 @@ def run(options: Namespace) -> None:
             opening.check()
             OPENING.append(opening)
 
-    flags = []
+    flags = [*_EARLY_FLAGS, f"--server.address={options.host or '127.0.0.1'}"]
     if options.port is not None:
         if not 0 < options.port < 2**16:
             raise InputError(f"A port lies between 1 and 65535, not {options.port}.")
         flags.append(f"--server.port={options.port}")
     if options.no_browser:
         flags.append("--server.headless=true")
-    if options.host is not None:
-        flags.append(f"--server.address={options.host}")
-        flags += [f"--server.allowedHosts={name}" for name in _names_of(options.host)]
+    if options.host:
+        CHOSEN_HOST.append(options.host)
+        name = "*" if _is_every_address(options.host) else options.host
+        flags.append(f"--server.allowedHosts={name}")
 
     streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
 
@@ -49,8 +57,3 @@ def _is_every_address(host: str) -> bool:
         return ipaddress.ip_address(host).is_unspecified
     except ValueError:
         return False
-
-
-def _names_of(host: str) -> list[str]:
-    """The names by which browsers may call the server."""
-    return ["*"] if _is_every_address(host) else [host, "localhost", "127.0.0.1"]
