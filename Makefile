@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-spark lint bench screenshots
+.PHONY: run test test-browser test-engines test-spark test-lowest lint bench screenshots
 
 run: .venv/.app
 	$(BIN)/cutline open
@@ -9,8 +9,17 @@ run: .venv/.app
 test: .venv/.dev
 	$(BIN)/pytest
 
-test-spark: .venv/.spark
-	$(BIN)/pytest tests/lake/spark_check.py
+test-browser: .venv/.dev
+	$(BIN)/pytest tests/browser
+
+test-engines: .venv/.engines
+	$(BIN)/pytest tests/engines
+
+test-spark: .venv/.engines
+	$(BIN)/pytest tests/engines -k spark
+
+test-lowest: .venv/.dev
+	.ci/lowest
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -33,8 +42,8 @@ screenshots: .venv/.dev
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	touch $@
 
-.venv/.spark: .venv/.dev
-	$(BIN)/pip install --quiet -r requirements-spark.txt
+.venv/.engines: requirements-engines.txt .venv/.dev
+	$(BIN)/pip install --quiet -r requirements-engines.txt
 	touch $@
 
 .venv/.bench: .venv/.dev
