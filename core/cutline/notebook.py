@@ -28,15 +28,14 @@ def board(
 ) -> Report:
     """The board, which a notebook shows. `settings` are the prices and the goal of `Sweep.best`."""
     sweep = Sweep(y_true, y_score, pos_label, sample_weight, lower=lower)
-    columns = {}
-    for setting, value in settings.items():
-        if setting in PRICE_FIELDS and np.ndim(value):
-            title = str(getattr(value, "name", None) or setting)
-            columns[title] = as_amounts(
-                sweep.rows_in_use(value, setting), setting, len(sweep.scores)
-            )
-            settings[setting] = price_text(1, title)
-    scored = scored_from_sweep(sweep, name, str(getattr(y_score, "name", None) or "score"), columns)
+    prices = {s: value for s, value in settings.items() if s in PRICE_FIELDS and np.ndim(value)}
+    titles = _titles({"score": y_score} | prices)
+    columns = {
+        titles[setting]: as_amounts(sweep.rows_in_use(value, setting), setting, len(sweep.scores))
+        for setting, value in prices.items()
+    }
+    settings |= {setting: price_text(1, titles[setting]) for setting in prices}
+    scored = scored_from_sweep(sweep, name, titles["score"], columns)
     return shown(scored, threshold, settings, with_record=False)
 
 
@@ -52,3 +51,13 @@ def shown(
     view = View(None if threshold is None else str(threshold))
     study = view.checked(study)
     return board_report(study, view.or_recommended(study), with_record)
+
+
+def _titles(columns: dict[str, Any]) -> dict[str, str]:
+    """Each column's name, or its argument's if it is shared: pandas names `a * 2` as `a`."""
+    own = {
+        argument: " ".join(str(getattr(column, "name", None) or "").split())
+        for argument, column in columns.items()
+    }
+    taken = [*own, *own.values()]
+    return {arg: title if title and taken.count(title) == 1 else arg for arg, title in own.items()}

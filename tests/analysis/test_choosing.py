@@ -74,7 +74,7 @@ def test_only_the_requirements_that_clash_are_named_with_the_nearest_cut():
     [
         {"require": "recall=0.9"},
         {"require": "recall>=90"},
-        {"require": "recall>=0,9"},
+        {"require": "recall>=0,9,1"},
         {"require": "luck>=0.9"},
         {"require": "recall>=0.9", "confidence": 95},
         {"require": "flagged<=3", "confidence": 0.95},

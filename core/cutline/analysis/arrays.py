@@ -11,6 +11,9 @@ Array = NDArray[Any]
 Flags = NDArray[np.bool_]
 LARGEST_AMOUNT = 1e100
 """Of a price or a weight, so that no product of them overflows."""
+LIGHTEST = 1e-150
+"""The least weight whose square a float still holds. Variances take lighter rows as this."""
+_CLASS_WEIGHTS = (1e-60, 1e60)  # the MCC multiplies four of them
 
 
 def as_column(values: ArrayLike, name: str, rows: int | None = None) -> Array:
@@ -66,6 +69,15 @@ def as_weights(values: ArrayLike, rows: int) -> Array:
     if not weights.any():
         raise InputError("Every weight is 0, so there is nothing to count.")
     return weights
+
+
+def check_class_weight(total: float) -> None:
+    least, most = _CLASS_WEIGHTS
+    if total and not least <= total <= most:
+        raise InputError(
+            f"The weights of one class add up to {total:.3g}, and must add up to between "
+            f"{least:g} and {most:g}. Rescale the weights."
+        )
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:

@@ -65,7 +65,9 @@ def _by_hashing(values: Any, name: str, most: int) -> tuple[Array, list[str | No
         column = column or pa.chunked_array([pa.array(values, from_pandas=True)])
         names = None
         if pa.types.is_dictionary(column.type):  # it may name values that no row has
-            whole = column.cast(pa.dictionary(pa.int32(), pa.large_string())).combine_chunks()
+            kind = column.type.value_type
+            kind = pa.large_string() if pa.types.is_string_view(kind) else kind
+            whole = column.cast(pa.dictionary(pa.int32(), kind)).combine_chunks()
             column, names = pa.chunked_array([whole.indices]), whole.dictionary
         coded = column.dictionary_encode().combine_chunks()
     except (pa.ArrowException, TypeError) as error:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.arrays import LIGHTEST, Array, ratio
 from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.metrics import METRICS, Cells, Metric
 
@@ -39,7 +39,7 @@ def typical_weight(counts: Counts, squares: Counts, cells: Cells) -> Any:
     """Σw² / Σw over the cells, with one row of their classes added: a cell may be empty."""
     sides = {cell in POSITIVE_CELLS for cell in cells}
     kin = [cell for cell in CELLS if (cell in POSITIVE_CELLS) in sides]
-    usual = np.nan_to_num(ratio(squares.sum(kin), counts.sum(kin)), nan=1.0)
+    usual = np.maximum(np.nan_to_num(ratio(squares.sum(kin), counts.sum(kin)), nan=1.0), LIGHTEST)
     return (squares.sum(cells) + usual**2) / (counts.sum(cells) + usual)
 
 

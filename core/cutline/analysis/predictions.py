@@ -12,6 +12,12 @@ from cutline.analysis.arrays import Array, as_numbers, as_weights
 from cutline.analysis.confusion import Confusion, square_table
 from cutline.analysis.encoding import encode
 from cutline.analysis.labels import in_terms_of, label_text, natural_order
+from cutline.analysis.score_columns import (
+    is_numbering,
+    labelled_columns,
+    score_columns,
+    unnamed_columns,
+)
 from cutline.analysis.sums import pair_counts
 from cutline.analysis.tally import Tally, WeightKind
 from cutline.analysis.threads import both
@@ -123,7 +129,8 @@ def matrix(
         for each, use in zip((true_labels, said_labels), used, strict=True)
     ]
     names[1] = np.array(in_terms_of(list(names[1]), list(names[0])), object)
-    classes = _classes(labels, [*names[0], *names[1]])
+    given = None if labels is None else in_terms_of(list(map(label_text, labels)), list(names[0]))
+    classes = _classes(given, [*names[0], *names[1]])
     counts = np.zeros((len(classes),) * 2, found.dtype)
     counts[np.ix_(*(_places(each, classes) for each in names))] = found[np.ix_(*used)]
     return Confusion(counts, classes)
@@ -137,35 +144,44 @@ def predictions(
 ) -> Predictions:
     """From one score a class: a dict or data frame keyed by class, or a 2-D array.
 
-    The columns of an array are `labels`, or else the codes 0, 1, 2 and so on.
+    The columns of an array are `labels`, or else the sorted classes, as in scikit-learn.
     """
-    keys = list(y_scores) if isinstance(y_scores, Mapping) else getattr(y_scores, "columns", None)
-    columns = list(np.asarray(y_scores).T) if keys is None else [y_scores[key] for key in keys]
-    named = labels if labels is not None else keys if keys is not None else range(len(columns))
-    scored = list(map(label_text, named))
-    if len(set(scored)) != len(columns) or len(columns) < 2:
-        raise InputError("The scores need two or more columns, and one different label for each.")
+    keys, columns = score_columns(y_scores)
     truth, true_labels = encode(y_true, "y_true")
     weights = None if sample_weight is None else as_weights(sample_weight, len(truth))
     kept = slice(None) if weights is None else weights > 0
-    scores = np.column_stack([as_numbers(c, "A column of scores", len(truth)) for c in columns])[
-        kept
-    ]
+    scores = np.column_stack([as_numbers(c, "A column of scores", len(truth)) for c in columns])
+    top = scores.argmax(axis=1)
     present = [true_labels[code] for code in np.flatnonzero(np.bincount(truth[kept]))]
+    given = None if labels is None else in_terms_of(list(map(label_text, labels)), present)
+    if given is not None:
+        scored = labelled_columns(keys and in_terms_of(keys, present), given)
+    elif keys is None or (is_numbering(keys) and not isinstance(y_scores, Mapping)):
+        pairs = pair_counts(truth, top, (len(true_labels), len(columns)), None)
+        scored = unnamed_columns(true_labels, pairs, _is_text(y_true))
+    else:
+        scored = in_terms_of(keys, present)
+    if not len(set(scored)) == len(scored) == len(columns):
+        raise InputError(f"The {len(columns):,} columns of scores need one different label each.")
     if not set(present) & set(scored):
         raise InputError(
             f"No score is for {listed(map(quoted, present))}. Name the columns in labels."
         )
-    classes = _classes(scored, present)
+    classes = _classes(list(dict.fromkeys([*(given or ()), *scored])), present)
+    places = _places(scored, classes)
     return Predictions(
         classes=classes,
         truth=_places(true_labels, classes)[truth[kept]],
-        said=scores.argmax(axis=1),
+        said=places[top[kept]],
         weights=None if weights is None else weights[kept],
-        confidence=scores.max(axis=1),
-        scores=scores,
-        scored_classes=np.arange(len(scored)),
+        confidence=scores.max(axis=1)[kept],
+        scores=scores[kept],
+        scored_classes=places,
     )
+
+
+def _is_text(labels: Any) -> bool:
+    return isinstance(np.asarray(labels[:1]).item(), str)
 
 
 def _are_scores(values: Any) -> bool:

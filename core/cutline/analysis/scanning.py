@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.advice import Outcome
-from cutline.analysis.arrays import Array, ratio
+from cutline.analysis.arrays import LIGHTEST, Array, ratio
 from cutline.analysis.counts import Counts
 from cutline.analysis.intervals import evidence
 from cutline.analysis.metrics import METRICS
@@ -61,6 +61,7 @@ def worse_somewhere(
             value = METRICS[name].of(own)
             reference = value + ratio((sums[right] - sums[wrong]) * scale, own.sum((wrong, right)))
             weight = ratio(squares.sum((wrong, right)), sums.sum((wrong, right)))
+            weight = np.maximum(weight, LIGHTEST)
             p_values = sign_test(sums[wrong] / weight, sums[right] / weight)
             p_values = np.where(value > _SMALLEST_EXCESS * reference, p_values, 1.0)
             tests.append(

@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.analysis import areas
 from cutline.analysis.amounts import Amounts
-from cutline.analysis.arrays import Array, Flags
+from cutline.analysis.arrays import Array, Flags, check_class_weight
 from cutline.analysis.counts import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import shortest_threshold
@@ -58,6 +58,8 @@ class Tally:
             self._find_steps(gathered(scores, self.order))
             self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
             self.totals = self._running_totals(None)
+            for side in self.totals:
+                check_class_weight(side[-1])
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from cutline.cli.options import parser
-from cutline.cli.output import Answer, printable
+from cutline.cli.output import Answer, delivering, show, show_code
 from cutline.errors import CutlineError, Doubt, UnmetRequirement
 
 _HOW_TO_SETTLE = {
@@ -16,30 +16,54 @@ _HOW_TO_SETTLE = {
     "rest": "For that, give --rest with --positive. For all classes, use `cutline matrix`.",
     "lower": "Give --lower, or name another column with --score.",
     "weight": "Give --weight with its name, or --no-weight.",
-    "on": "Name an id column that both files have with --on.",
+    "on": "Name the ids with --on COL or --on LEFT=RIGHT, or give --row-by-row.",
+    "encoding": "Name its code page with --encoding, such as cp1250.",
+    "where": "Choose the rows with --where, such as --where model=a.",
+    "predicted": "Name it with --predicted.",
+    "truth_axis": "Give --truth-axis rows or --truth-axis columns.",
+    "class_sizes": "Give them with --class-sizes, such as --class-sizes '100 900'.",
     "decimal": "Give --decimal , or --decimal . to say which is the decimal mark.",
     "score_is": "Give --score-is positive or --score-is confidence.",
     "date_order": "Give --date-order day-first or --date-order month-first.",
     "price": "A price is a number or the name of a column.",
 }
+_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    options = parser().parse_args(words or ["open"])
-    module, function = options.run.split(":")  # by name, so that no other command is imported
     try:
-        answer: Answer | None = getattr(import_module(f"cutline.cli.{module}"), function)(options)
-        if answer is None:
-            return 0
-        text = json.dumps(answer.json(), allow_nan=False) if options.json else answer.text()
-    except CutlineError as error:
-        print(printable(f"cutline: {error}{_hint(error)}", sys.stderr), file=sys.stderr)
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except (KeyboardInterrupt, Exception) as error:
+        if _is_interrupt(error):
+            show("cutline: Interrupted.", sys.stderr)
+            return _INTERRUPTED
+        if not isinstance(error, CutlineError):
+            raise
+        show(f"cutline: {error}{_hint(error)}", sys.stderr)
         return 1 if isinstance(error, UnmetRequirement) else 2
-    print(printable(text, sys.stdout))
+
+
+def _run(words: list[str]) -> int:
+    with delivering(sys.stdout):  # of --help
+        options = parser().parse_args(words or ["open"])
+    module, function = options.run.split(":")  # by name, so that no other command is imported
+    answer: Answer | None = getattr(import_module(f"cutline.cli.{module}"), function)(options)
+    if answer is None:
+        return 0
+    if options.json:
+        show(json.dumps(answer.json(), allow_nan=False), sys.stdout)
+    else:
+        (show_code if answer.is_code else show)(answer.text(), sys.stdout)
     if answer.failure:
-        print(printable(f"cutline: {answer.failure}", sys.stderr), file=sys.stderr)
+        show(f"cutline: {answer.failure}", sys.stderr)
     return 1 if answer.failure else 0
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """DuckDB wraps Ctrl-C in an error of its own."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__ or error.__context__)
+    )
 
 
 def _hint(error: CutlineError) -> str:

@@ -1,9 +1,14 @@
 """What a command prints."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TextIO
+
+from cutline.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -13,6 +18,33 @@ class Answer:
     json: Callable[[], dict[str, Any]]
     text: Callable[[], str]
     failure: str = ""
+    is_code: bool = False
+
+
+def show(text: str, stream: TextIO) -> None:
+    with delivering(stream):
+        print(printable(text, stream), file=stream)
+
+
+def show_code(code: str, stream: TextIO) -> None:
+    """Letter for letter, in UTF-8 whatever the stream's encoding. Its maker escapes controls."""
+    with delivering(stream):
+        stream.buffer.write(f"{code}\n".encode())
+
+
+@contextmanager
+def delivering(stream: TextIO) -> Iterator[None]:
+    """Flushes what is written. A reader that has seen enough, such as `head`, is no error."""
+    try:
+        try:
+            yield
+        finally:
+            stream.flush()
+    except OSError as error:
+        with Path(os.devnull).open("wb") as nowhere:  # or Python would try again on its way out
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"The answer could not be written: {error.strerror}.") from error
 
 
 def printable(text: str, stream: TextIO) -> str:
