@@ -3,7 +3,9 @@
 import streamlit as st
 
 from cutline.analysis.confusion import price_table
+from cutline.analysis.disclosure import FEWEST_ROWS
 from cutline.reading.labelled import Labelled
+from cutline.views.pooled_board import needs_pooling
 from cutline.views.report import board_report, classes_report
 from pages import text, widgets
 from pages.classes import merged_rows
@@ -14,9 +16,16 @@ def show(space: Workspace) -> None:
     study, view = space.study, space.view
     st.subheader("One file to send", anchor=False)
     text.say(
-        "The live board and a one-page record of the decision. It needs no server and no "
-        "network, and holds counts and sums, never your rows."
+        "The live board and a one-page record of the decision. It needs no server and no network. "
+        "It holds thresholds, which are scores of rows, with the counts at each; the names of the "
+        "data, its filter, its columns and its classes; and segments of 20 rows or more that "
+        "stand out. It names no value of a column that looks like ids."
     )
+    if needs_pooling(study):
+        text.say(
+            f"Prices and weights from a column are summed over {FEWEST_ROWS} rows or more, so "
+            "that no row's own can be worked out. Its slider has fewer stops than yours."
+        )
     with st.container(horizontal=True):
         widgets.download(
             "Download the report", lambda: board_report(study, view).html, "report.html", "primary"

@@ -51,10 +51,15 @@ def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict
         state["ruled_out"] = board.spans(~allowed[steps], steps)
     if resampled:
         state["bands"] = board.bands(study.bands)
-        if advice and advice.as_good:
-            ends = board.positions_of(np.array([cut.step for cut in advice.as_good]))
-            state["as_good"] = {scale: [sorted(at.tolist())] for scale, at in ends.items()}
+        state |= as_good_spans(board, advice)
     return plain_json(state)
+
+
+def as_good_spans(board: Board, advice: Advice | None) -> dict[str, Any]:
+    if not (advice and advice.as_good):
+        return {}
+    ends = board.positions_of(np.array([cut.step for cut in advice.as_good]))
+    return {"as_good": {scale: [sorted(at.tolist())] for scale, at in ends.items()}}
 
 
 def _scenario(board: Board, study: Study, scenario: Scenario) -> dict[str, Any]:

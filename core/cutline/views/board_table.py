@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.arrays import Array
+from cutline.analysis.costs import Costs
 from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.decimals import threshold_text
@@ -40,18 +41,17 @@ def board_of(study: Study) -> "Board":
 class Board:
     def __init__(self, study: Study) -> None:
         self.id = secrets.token_hex(8)
-        data, self._costs = study.data, study.costs
+        data = study.data
         self._classes = data.sides.positive, data.sides.negative
         self._names = {"name": data.name, "score": data.score_name, "sign": phrases.sign(data)}
         self._with_review = study.settings.review is not None
         by_score = ByScore(study.costs.tally)
-        self.steps = stop_steps(
-            study.costs, round_numbers(by_score.low, by_score.high, _ROUND_SCORES)
-        )
-        self.scales: dict[str, Scale] = {
-            "score": by_score,
-            "rows": ByRows(study.costs.tally, self.steps),
-        }
+        round_scores = round_numbers(by_score.low, by_score.high, _ROUND_SCORES)
+        self._lay_out(study.costs, stop_steps(study.costs, round_scores), by_score)
+
+    def _lay_out(self, costs: Costs, steps: Array, by_score: ByScore) -> None:
+        self._costs, self.steps = costs, steps
+        self.scales: dict[str, Scale] = {"score": by_score, "rows": ByRows(costs.tally, steps)}
         self.usual_scale = "rows" if by_score.is_cramped() else "score"
 
     def _positions(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, Array]:

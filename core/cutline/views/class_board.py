@@ -28,8 +28,14 @@ class ClassBoard:
     """Shows the classes in `shown`. All others share one row and column, so totals still add up."""
 
     def __init__(
-        self, name: str, confusion: Confusion, shown: Sequence[int], rows: Predictions | None = None
+        self,
+        name: str,
+        confusion: Confusion,
+        shown: Sequence[int],
+        rows: Predictions | None = None,
+        steps: Array | None = None,
     ) -> None:
+        self._steps = steps
         self.id = secrets.token_hex(8)
         self._name, self._confusion, self._shown = name, confusion, shown
         self._rows = rows if rows is not None and rows.confidence is not None else None
@@ -119,8 +125,7 @@ class ClassBoard:
             }
         tally = self._rows.abstaining
         scale = ByScore(tally)
-        round_steps = tally.steps_at(round_numbers(scale.low, scale.high, _STOPS // 2))
-        steps = np.union1d(spread_steps(tally, _STOPS), round_steps)
+        steps = confidence_steps(self._rows) if self._steps is None else self._steps
         counts, bins, ticks = tally.counts(steps), scale.histogram(), scale.ticks()
         accuracy = ratio(counts.tp, counts.tp + counts.fp)
         curve = style.figure(
@@ -148,6 +153,13 @@ class ClassBoard:
         if not self._rows:
             return {}
         return {"cut": self.stop(confidence_cut(self._rows, threshold))}
+
+
+def confidence_steps(rows: Predictions) -> Array:
+    tally = rows.abstaining
+    scale = ByScore(tally)
+    round_steps = tally.steps_at(round_numbers(scale.low, scale.high, _STOPS // 2))
+    return np.union1d(spread_steps(tally, _STOPS), round_steps)
 
 
 def confidence_cut(rows: Predictions, threshold: str | None) -> Cut:

@@ -1,15 +1,20 @@
-"""The one-page record of a decision, as HTML. It holds counts and sums, and no row."""
+"""The one-page record of a decision, as HTML. It holds no id and no single row's value."""
 
 from collections.abc import Iterable
 from html import escape
 
+import numpy as np
+
+from cutline.analysis.advice import Outcome
 from cutline.analysis.arrays import Array
 from cutline.analysis.confusion import Confusion
+from cutline.analysis.disclosure import are_private, priced_columns
 from cutline.analysis.metrics import METRICS
-from cutline.analysis.scanning import scan
-from cutline.analysis.segments import Segments
+from cutline.analysis.scanning import Finding, scan
+from cutline.analysis.segments import Grouping, Segments
 from cutline.errors import UnmetRequirement, listed
 from cutline.reading.groupings import suitable_groupings
+from cutline.reading.roles.identifiers import identifies
 from cutline.settings import price_text
 from cutline.study import Study
 from cutline.views import (
@@ -24,10 +29,13 @@ from cutline.views import (
 from cutline.views.class_board import MOST_SHOWN
 from cutline.views.markup import html_table
 from cutline.views.phrases import PRICE_NAMES
+from cutline.views.pooled_board import PooledBoard
+from cutline.views.pooled_costs import pooled_costs
 from cutline.views.view import View
 
 _RATES = ("recall", "precision", "specificity", "accuracy")
 _MOST_FINDINGS = 4
+_SMALLEST_SEGMENT = 20
 
 
 def _section(title: str, sentences: Iterable[str], *table: tables.Rows) -> str:
@@ -36,8 +44,14 @@ def _section(title: str, sentences: Iterable[str], *table: tables.Rows) -> str:
     return f"<h2>{escape(title)}</h2>{paragraph}{''.join(map(html_table, table))}"
 
 
-def decision_record(study: Study, view: View) -> str:
-    data, settings, outcome = study.data, study.settings, view.outcome(study)
+def decision_record(study: Study, view: View, pooled: PooledBoard | None = None) -> str:
+    """With `pooled`, it holds no sum that this board does not."""
+
+    def shown(outcome: Outcome) -> Outcome:
+        return pooled.shown(outcome) if pooled else outcome
+
+    data, settings, true = study.data, study.settings, view.outcome(study)
+    outcome, cautions = shown(true), notes.cautions(study) + (pooled.notes if pooled else [])
     prices = listed(
         f"{PRICE_NAMES[cell].lower()} {price_text(*settings.price(cell)).removeprefix('1*')}"
         for cell in ("fp", "fn", "tp", "tn")
@@ -45,16 +59,17 @@ def decision_record(study: Study, view: View) -> str:
     )
     currency = f" in {settings.currency}" if settings.currency else ""
     requirements = listed(
-        reasons.in_words(each) + ("" if each.holds(outcome.cut) else " (not met)")
+        reasons.in_words(each) + ("" if each.holds(true.cut) else " (not met)")
         for each in settings.goal.requirements
     )
     rates = [["", *(METRICS[name].title for name in _RATES)], ["Value"], ["95% interval"]]
     for name in _RATES:
         rates[1].append(numerals.percent(outcome.cut.metric(name)))
         rates[2].append(numerals.interval(METRICS[name], outcome.intervals[name]))
+    costs = pooled_costs(study, view, pooled) if pooled else _costs(study, view)
     sections = [
         f"<h1>{escape(phrases.rule(data, outcome))}</h1>",
-        _section("Data", [f"{data.name}: {notes.understood(data)}", *notes.cautions(study)]),
+        _section("Data", [f"{data.name}: {notes.understood(data)}", *cautions]),
         _section(
             "Prices and requirements",
             [
@@ -70,11 +85,11 @@ def decision_record(study: Study, view: View) -> str:
             tables.matrix(data, outcome),
             rates,
         ),
-        _section("What it costs", _costs(study, view)),
+        _section("What it costs", costs),
         _section("Segments", _segments(study, view)),
     ]
     if view.scenarios:
-        outcomes = {each.name: each.outcome(study) for each in view.scenarios}
+        outcomes = {each.name: shown(each.outcome(study)) for each in view.scenarios}
         sections.append(
             _section("Scenarios", [], tables.outcomes_table(outcomes, settings.currency))
         )
@@ -114,9 +129,19 @@ def _segments(study: Study, view: View) -> list[str]:
     outcome = view.outcome(study).as_one_cut
     every = [Segments(outcome, grouping) for grouping in scanned.groupings]
     found = scan(every)
-    said = [segment_findings.sentence(each) for each in found[:_MOST_FINDINGS]]
-    if len(found) > _MOST_FINDINGS:
-        said.append(f"{len(found) - _MOST_FINDINGS:,} more stand out.")
+    named = _fit_to_name(study, found, scanned.groupings)
+    tally = study.costs.tally
+    # Two rates of weighted rows can be solved for the weight of a segment's only mistake.
+    is_weighted = are_private(tally.weights, tally.weight_kind)
+    tell = _without_rates if is_weighted else segment_findings.sentence
+    said = [tell(each) for each in named[:_MOST_FINDINGS]]
+    if len(named) > _MOST_FINDINGS:
+        said.append(f"{len(named) - _MOST_FINDINGS:,} more stand out.")
+    if unnamed := len(found) - len(named):
+        said.append(
+            f"Findings that are not named here: {unnamed:,}. Their segments have fewer than "
+            f"{_SMALLEST_SEGMENT} rows, or are of a column of ids or prices."
+        )
     # The doubt itself quotes a row, and the record holds none.
     unclear = "A column of dates could be day-first or month-first, and was not scanned."
     return [
@@ -124,6 +149,29 @@ def _segments(study: Study, view: View) -> list[str]:
         segment_findings.WITH_REVIEW * bool(every and study.settings.review),
         unclear * bool(scanned.doubts),
     ]
+
+
+def _fit_to_name(
+    study: Study, found: list[Finding], groupings: Iterable[Grouping]
+) -> list[Finding]:
+    data, tally = study.data, study.costs.tally
+    repeats = None if are_private(tally.weights, tally.weight_kind) else tally.weights
+    # The edge of a band of prices can be one row's price.
+    looked_at = {each.by for each in found} - {c.name for c, _ in priced_columns(study.costs)}
+    large = {
+        (each.by, each.names[code])
+        for each in groupings
+        if each.by in looked_at and not identifies(data.table.column(each.by, "by"))
+        for code in np.flatnonzero(np.bincount(each.codes, repeats) >= _SMALLEST_SEGMENT)
+    }
+    return [each for each in found if (each.by, each.segment) in large]
+
+
+def _without_rates(finding: Finding) -> str:
+    mistakes = "misses" if finding.metric == "miss_rate" else "false alarms"
+    return (
+        f"Where {finding.by} is {finding.segment}, the cut has more than its share of {mistakes}."
+    )
 
 
 def classes_record(

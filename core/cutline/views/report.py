@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from html import escape
 from os import PathLike
@@ -12,18 +12,28 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+import numpy as np
+
 from cutline.analysis.arrays import Array
+from cutline.analysis.disclosure import FEWEST_ROWS, are_private, pooled_predictions
 from cutline.analysis.predictions import Predictions
 from cutline.reading.labelled import Labelled
+from cutline.reading.roles.identifiers import identifies
 from cutline.saving import save
 from cutline.study import Study
 from cutline.views import assets, class_findings, notes, record
 from cutline.views.board_state import board_state
 from cutline.views.board_table import board_of
-from cutline.views.class_board import MOST_SHOWN, ClassBoard
+from cutline.views.class_board import MOST_SHOWN, ClassBoard, confidence_cut, confidence_steps
+from cutline.views.pooled_board import PooledBoard, needs_pooling
 from cutline.views.view import View
 
 _TEMPLATE = Path(__file__).with_name("report.html")
+_POOLED_CLASSES = (
+    f"So that no row's weight can be worked out, cells of fewer than {FEWEST_ROWS} rows, and those "
+    f"in which the chosen confidence parts off fewer than {FEWEST_ROWS}, count their rows at an "
+    "average weight. They, and the totals that hold them, are approximate."
+)
 
 
 @dataclass(frozen=True)
@@ -43,20 +53,35 @@ class Report:
 
 
 def board_report(study: Study, view: View, with_record: bool = True) -> Report:
-    board = board_of(study)
-    state = board_state(board, study, view, resampled=True)
-    page = record.decision_record(study, view) if with_record else ""
+    pooled = PooledBoard(study, view) if needs_pooling(study) else None
+    board = pooled or board_of(study)
+    state = pooled.state() if pooled else board_state(board, study, view, resampled=True)
+    page = record.decision_record(study, view, pooled) if with_record else ""
     return _report(study.data.name, "board", board.json, state, page)
 
 
 def classes_report(
     data: Labelled, rows: Predictions, threshold: str | None, prices: Array | None, currency: str
 ) -> Report:
-    confusion = rows.confusion
-    board = ClassBoard(data.name, confusion, sorted(confusion.most_confused(MOST_SHOWN)), rows)
     about = [f"{data.name}: {class_findings.understood(data)}", notes.left_out(data)]
+    if data.layout.truth and identifies(data.table.column(data.layout.truth, "truth")):
+        rows = replace(rows, classes=tuple(f"class {n + 1}" for n in range(len(rows.classes))))
+        about.append("The classes are numbered, because their names identify people or things.")
+    steps = None
+    if are_private(rows.weights, rows.weight_kind):
+        rows, steps = _pooled_classes(rows, threshold)
+        about.append(_POOLED_CLASSES)
+    confusion = rows.confusion
+    shown = sorted(confusion.most_confused(MOST_SHOWN))
+    board = ClassBoard(data.name, confusion, shown, rows, steps)
     page = record.classes_record(about, confusion, prices, currency)
     return _report(data.name, "classes", board.json, board.state(threshold), page)
+
+
+def _pooled_classes(rows: Predictions, threshold: str | None) -> tuple[Predictions, Array]:
+    if rows.confidence is None:
+        return pooled_predictions(rows, np.array([0]), 0)
+    return pooled_predictions(rows, confidence_steps(rows), confidence_cut(rows, threshold).step)
 
 
 def _report(name: str, view: str, table: str, state: dict[str, Any], page: str) -> Report:

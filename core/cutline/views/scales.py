@@ -7,6 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from cutline.analysis.arrays import Array
+from cutline.analysis.counts import Counts
 from cutline.analysis.decimals import threshold_text
 from cutline.analysis.tally import Tally
 from cutline.views import numerals
@@ -79,6 +80,25 @@ class ByScore:
         return bool(rows[-2:].sum() > 0.95 * rows.sum() and self._tally.last_step > _BINS)
 
 
+class ByStops(ByScore):
+    """Even in the score, but drawn from some stops alone, for scores that are private."""
+
+    def __init__(self, tally: Tally, steps: Array) -> None:
+        self._tally, self._steps = tally, steps
+        self._thresholds = np.array([tally.threshold_of(step) for step in steps], float)
+        self.low, self.high = 0.0, float(np.nanmax(self._thresholds)) or 1.0
+
+    def histogram(self) -> Histogram:
+        places = self.positions(self._thresholds, self._steps)
+        return _between_stops(places, self._tally.counts(self._steps), self._tally.lower)
+
+
+def _between_stops(places: Array, counts: Counts, lower: bool) -> Histogram:
+    edges, rising = np.linspace(0, 1, _BINS + 1), slice(None, None, 1 if lower else -1)
+    totals = (np.interp(edges, places[rising], side[rising]) for side in (counts.tp, counts.fp))
+    return Histogram(edges, *(np.abs(np.diff(side)) for side in totals))
+
+
 class ByRows:
     """Logarithmic in the rows flagged, since the cuts worth trying flag few."""
 
@@ -103,11 +123,8 @@ class ByRows:
         return dict(sorted(ticks.items()))
 
     def histogram(self) -> Histogram:
-        counts, edges = self._counts, np.linspace(0, 1, _BINS + 1)
-        places = self._place(counts.tp + counts.fp)
-        rising = slice(None, None, 1 if self._tally.lower else -1)
-        totals = (np.interp(edges, places[rising], side[rising]) for side in (counts.tp, counts.fp))
-        return Histogram(edges, *(np.abs(np.diff(side)) for side in totals))
+        counts = self._counts
+        return _between_stops(self._place(counts.tp + counts.fp), counts, self._tally.lower)
 
 
 Scale = ByScore | ByRows

@@ -35,7 +35,8 @@ _CATEGORIES = _words(
     "country countries nation nationality region state province county city continent market "
     "language currency category subcategory class label type kind tier plan segment channel status "
     "brand model version platform os browser domain department industry sector species gender sex "
-    "truth true actual method level grade band bracket month weekday quarter year season week day hour"
+    "truth true actual method level grade band bracket month weekday quarter year season week "
+    "day hour"
 )
 _MEASURES = _words(
     "age amount price cost total count size length height weight income salary revenue "

@@ -1,0 +1,124 @@
+"""The board of a report whose prices or weights come from a column: fewer stops, no row's value."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from cutline.analysis.advice import Advice, Outcome
+from cutline.analysis.arrays import Array
+from cutline.analysis.costs import Costs
+from cutline.analysis.disclosure import FEWEST_ROWS, PooledTally, are_private, priced_columns
+from cutline.analysis.intervals import middle
+from cutline.analysis.pooling import pooled_between
+from cutline.analysis.uncertainty import Band, CurveBands, _rate_bands
+from cutline.errors import UnmetRequirement, listed
+from cutline.study import Study
+from cutline.views import notes
+from cutline.views.board_state import as_good_spans, board_state
+from cutline.views.board_table import Board
+from cutline.views.plain_json import plain_json
+from cutline.views.scales import ByScore, ByStops
+from cutline.views.view import View
+
+_BAND_POINTS = 320
+UNMET = "No cut meets the requirements."
+_TWO_DIGITS = [float(f"{lead}e{power}") for power in range(-12, 18) for lead in range(10, 100)]
+
+
+def needs_pooling(study: Study) -> bool:
+    tally = study.costs.tally
+    return bool(priced_columns(study.costs)) or are_private(tally.weights, tally.weight_kind)
+
+
+def pooled_tally(
+    study: Study, costs: Costs, steps: Array, wanted: Sequence[Outcome]
+) -> PooledTally:
+    settings, first = study.settings, [step for each in wanted for step in each.pair]
+    tally = PooledTally(costs.tally, priced_columns(costs), steps, first, settings.rank_by_loss)
+    return tally.restated(settings.prevalence, settings.volume)
+
+
+def counted_on(tally: PooledTally, outcome: Outcome) -> Outcome:
+    return outcome.on(Costs(tally, outcome.costs.prices))
+
+
+class PooledBoard(Board):
+    """The user's own cuts keep their thresholds, and become stops in this order where they can."""
+
+    def __init__(self, study: Study, view: View) -> None:
+        super().__init__(study)
+        self._study, self._view = study, view
+        self.advice: Advice | None
+        try:
+            self.advice = study.advice
+        except UnmetRequirement:
+            self.advice = None
+        in_use = view.cut_in_use(study)
+        self._named = [("the chosen cut", view.outcome(study))]
+        self._named += [("the cut in use", Outcome(study.costs, in_use))] if in_use else []
+        self._named += [(f"“{each.name}”", each.outcome(study)) for each in view.scenarios]
+        wanted, steps = [outcome for _, outcome in self._named], self.steps
+        if by_loss := study.settings.rank_by_loss:
+            # Any other threshold would be nearly one row's score × amount.
+            steps = study.costs.tally.steps_at(_TWO_DIGITS)
+        else:
+            wanted += [self.advice.outcome] if self.advice else []
+            wanted.append(study.cheapest)
+        tally = self.tally = pooled_tally(study, study.costs, steps, wanted)
+        by_score = ByStops(tally, tally.safe) if by_loss else ByScore(tally)
+        self._lay_out(Costs(tally, study.costs.prices), tally.safe, by_score)
+
+    def shown(self, outcome: Outcome) -> Outcome:
+        return counted_on(self.tally, outcome)
+
+    def holds(self, outcome: Outcome) -> bool:
+        named = [step for _, each in self._named for step in each.pair]
+        return bool(np.isin(outcome.pair, [*self.steps, *named]).all())
+
+    def positions_of(self, steps: Array) -> dict[str, Array]:
+        """The ends of spans move to the nearest stop."""
+        return super().positions_of(self.steps[np.abs(self.steps - steps[:, None]).argmin(axis=1)])
+
+    @property
+    def notes(self) -> list[str]:
+        """What was merged or withheld, beyond there being fewer stops."""
+        said = []
+        if withheld := listed(f"“{name}”" for name in self.tally.withheld):
+            said.append(
+                f"A class has fewer than {FEWEST_ROWS} rows with {withheld}, so their values are "
+                "withheld: each counts as 1."
+            )
+        if near := [n for n, each in self._named if not np.isin(each.pair, self.steps).all()]:
+            said.append(
+                f"Sums at {listed(near)} are approximate: fewer than {FEWEST_ROWS} rows lie before "
+                "the next stop or the end, so they count at the average of the rows around them."
+            )
+        if not self.holds(self._study.cheapest):
+            said.append("“Cheapest” is the cheapest stop in this file, not of all cuts.")
+        if self.advice and self.advice.outcome.pair != self._study.cheapest.pair:
+            said += ["The recommended cut is left out."] * (not self.holds(self.advice.outcome))
+        return [f"No row's value is given away. {' '.join(said)}"] if said else []
+
+    def state(self) -> dict[str, Any]:
+        study, advice = self._study, self.advice
+        state = board_state(self, study, self._view, resampled=False)
+        # The usual text about unmet requirements gives the rates of a cut that may be no stop.
+        state["notes"] = [*notes.cautions(study), *[UNMET] * (advice is None), *self.notes]
+        if not self.holds(study.cheapest):
+            cheapest = self.steps[self._costs.total(self.steps).argmin()]
+            state["cheapest"] = self.stop(self.tally.cut(cheapest))
+        if advice and not self.holds(advice.outcome):
+            state.pop("recommended", None)
+            state.pop("recommended_review", None)
+        if not self.tally.withheld:
+            state |= {"bands": self.bands(self._resampled()), **as_good_spans(self, advice)}
+        return plain_json(state)
+
+    def _resampled(self) -> CurveBands:
+        steps = np.union1d(self.steps[:: len(self.steps) // _BAND_POINTS + 1], self.steps[-1:])
+        ladder = pooled_between(self._study.costs, steps).resampled()
+        cost, tally = Band(steps, *middle(ladder.costs)), self.tally
+        if not (tally.positives and tally.negatives):
+            return CurveBands(None, None, cost)
+        return CurveBands(*_rate_bands(ladder), cost)
