@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from cutline.decisions.decision import Decision
+from cutline.latest import Latest
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
 from cutline.views import downloads
-from pages import text, widgets
+from pages import text, uploads, widgets
 from pages.workspace import Workspace
 
 _BUTTONS: dict[downloads.Format, str] = {
@@ -20,23 +21,27 @@ _BUTTONS: dict[downloads.Format, str] = {
 
 def show(space: Workspace, decision: Decision) -> None:
     st.subheader("Label new rows", anchor=False)
-    upload = st.file_uploader("A file with scores. It needs no truth.")
-    if upload is None:
+    uploads.uploader("A file with scores. It needs no truth.", _take)
+    table = st.session_state.get("unlabelled")
+    if table is None:
         return
-    table = space.made(
-        "unlabelled", lambda: read_table(Source(upload.name, upload.getvalue())), upload.file_id
-    )
     labels = decision.rule.labels(table)
     labelled = downloads.with_labels(table, labels)
-    guarded, too_large = space.made(
-        "labelled cells",
+    guarded, too_large = st.session_state.unlabelled_checks(
+        "cells",
         lambda: (downloads.guarded_cells(labelled, None), downloads.excel_refusal(labelled, None)),
-        (upload.file_id, decision.rule),
+        decision.rule.answers,
     )
-    text.say(downloads.label_summary(labels, decision.rule.answers))
+    text.say(f"{table.name}:", downloads.label_summary(labels, decision.rule.answers))
     with st.container(horizontal=True):
         for form, label in _BUTTONS.items():
             if not (form == "xlsx" and too_large):
                 make = partial(downloads.export, labelled, None, form)
                 widgets.download(label, make, f"predictions.{form}")
     text.say(downloads.guard_note(guarded), too_large, kind="quiet")
+
+
+def _take(source: Source) -> None:
+    st.session_state.pop("unlabelled", None)  # a refused file must not leave the last on offer
+    st.session_state.unlabelled = read_table(source)
+    st.session_state.unlabelled_checks = Latest()

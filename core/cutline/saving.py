@@ -7,14 +7,15 @@ from functools import partial
 from pathlib import Path
 
 from cutline.errors import InputError, quoted
+from cutline.reading.paths import files_named
 
 
 def save(content: bytes, path: str, inputs: Iterable[str | None] = ()) -> None:
+    """`inputs` are as the user named them: files, folders, patterns, or "-"."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{target.name}.{secrets.token_hex(4)}"
     try:
-        sources = (Path(each) for each in inputs if each and Path(each).exists())
-        if target.exists() and any(map(target.samefile, sources)):
+        if target.exists() and any(_is_among(target, each) for each in inputs if each):
             raise InputError(f"{quoted(path, 200)} is an input. Write to another file.")
         if target.exists() and not target.is_file():
             raise InputError(f"{quoted(path, 200)} is not a file that can be replaced.")
@@ -29,3 +30,9 @@ def save(content: bytes, path: str, inputs: Iterable[str | None] = ()) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{quoted(path, 200)} cannot be written: {error.strerror}.") from error
+
+
+def _is_among(target: Path, name: str) -> bool:
+    if name == "-":
+        return os.path.samestat(target.stat(), os.fstat(0))
+    return any(map(target.samefile, files_named(name)))

@@ -13,8 +13,10 @@ import narwhals as nw
 
 from cutline.errors import InputError, quoted
 from cutline.lake.frames import Frame, refusal
-from cutline.reading.formats.delimited import read_delimited, records, separator_of
+from cutline.reading.formats.delimited import read_delimited
 from cutline.reading.formats.dispatch import as_utf8
+from cutline.reading.formats.fields import records, with_line_feeds
+from cutline.reading.paths import files_named
 from cutline.reading.source import GZIP_MARK, Source
 
 _PRIVATE: dict[str, Any] = {
@@ -55,15 +57,12 @@ def open_files(how: Source) -> Frame:
 
 
 def _paths(pattern: str) -> list[Path]:
-    place = Path(pattern)
-    if place.is_dir():
-        found = sorted(place.rglob("*.parquet")) or sorted(place.rglob("*.csv*"))
-    else:
-        # Found here, so that DuckDB is never handed something that it would take for a URL.
-        names = [pattern] if place.exists() else glob.glob(pattern, recursive=True)  # noqa: PTH207
-        found = sorted(map(Path, names))
-    if paths := [path.resolve() for path in found if path.is_file()]:
-        return paths
+    # Found here, so that DuckDB is never handed something that it would take for a URL.
+    found = files_named(pattern)
+    if found and Path(pattern).is_dir():
+        found = [path for path in found if path.suffix == ".parquet"] or found
+    if found:
+        return [path.resolve() for path in found]
     raise InputError(f"No Parquet or CSV file matches {quoted(pattern, 200)}.")
 
 
@@ -86,9 +85,9 @@ def _form_of(path: Path, how: Source) -> _Form:
             head += stream.readline(_HEAD_BYTES)
             if head.count(b'"') % 2 == 0 or len(head) > 2 * _HEAD_BYTES:
                 break
-    text = as_utf8(source, head)
-    separator = separator_of(source, text)
+    text = with_line_feeds(as_utf8(source, head))
     table = read_delimited(source, text)
+    separator = table.separator
     first_line = table.columns[0].origin.places[0]
     fields = next(row for line, row in records(source, text, separator) if line == first_line)
     names = tuple((column.values.name, column.name) for column in table.columns)

@@ -13,10 +13,9 @@ from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.formats.nested import working_columns
 from cutline.reading.source import DecimalMark, Source
-from cutline.reading.values import spelling
+from cutline.reading.values.file_mark import file_mark
 
 SAMPLE_ROWS = 2000
-_CELLS_FOR_DECIMAL_MARK = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +80,7 @@ class Written:
 class Table:
     """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone.
 
-    `separator` is the one to write CSV with.
+    `separator` is that of a text file. `kept_bytes` are held for the sake of `written` alone.
     """
 
     name: str
@@ -93,6 +92,7 @@ class Table:
     truth_columns: tuple[Column, ...] = ()
     unpaired: Mapping[str, pl.Series] = field(default_factory=dict)
     separator: str = ","
+    kept_bytes: int = 0
 
     @property
     def height(self) -> int:
@@ -100,7 +100,8 @@ class Table:
 
     @property
     def size_in_memory(self) -> int:
-        return sum(int(c.values.estimated_size()) + 16 * self.height for c in self.columns)
+        sizes = (int(c.values.estimated_size()) + 16 * self.height for c in self.columns)
+        return self.kept_bytes + sum(sizes)
 
     def column(self, name: str, setting: str, among: Sequence[Column] = ()) -> Column:
         """By its name, whatever the case and padding. `among` is searched first."""
@@ -157,25 +158,23 @@ def make_table(
     places: pl.Series,
     notes: Sequence[str] = (),
     arrow_types: Sequence[Any] = (),
+    separator: str = ",",
 ) -> Table:
     if not len(places) or not values:
         raise InputError(f"{source.name} has no rows of data.")
-    texts = [column for column in values if column.dtype == pl.String]
-    head = _CELLS_FOR_DECIMAL_MARK // len(values) + 1
-    cells = pl.concat([column.head(head) for column in texts] or [pl.Series(dtype=pl.String)])
-    decimal = source.decimal or spelling.decimal_mark(spelling.bare_numbers(cells))
-    origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
     written = tuple(
         Written(header, column.clone, kind)
         for header, column, kind in zip_longest(headers, values, arrow_types)
     )
     headers, values = working_columns(headers, values)
+    decimal = source.decimal or file_mark(values, separator)
+    origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
     headers = [" ".join(header.split()) for header in headers]
     columns = tuple(
         Column(name, header, column, origin)
         for name, header, column in zip(unique_names(headers), headers, values, strict=True)
     )
-    return Table(source.name, columns, written, tuple(notes))
+    return Table(source.name, columns, written, tuple(notes), separator=separator)
 
 
 def unique_names(headers: Sequence[str]) -> list[str]:

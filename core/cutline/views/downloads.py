@@ -51,7 +51,9 @@ def export(table: Table, rows: Any, form: Format) -> bytes:
     if form == "xlsx":
         commas = any(column.origin.decimal == "," for column in table.columns)
         return excel.workbook(columns, table.height if rows is None else len(rows), commas)
-    return _delimited(columns, "\t" if form == "tsv" else table.separator)
+    # Semicolons are what CSV means where the decimal mark is a comma.
+    separator = ";" if table.separator == ";" else ","
+    return _delimited(columns, "\t" if form == "tsv" else separator)
 
 
 def excel_refusal(table: Table, rows: Any) -> str:

@@ -1,17 +1,18 @@
 """CSV and its kin."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-import numpy as np
 import polars as pl
 
 from cutline.errors import InputError
 from cutline.reading import limits, names
+from cutline.reading.formats.aligned import with_gaps_in_place
+from cutline.reading.formats.fields import Record, count_lines, records, with_line_feeds
 from cutline.reading.formats.grid import filled_rows, table_below, too_many_fields
 from cutline.reading.formats.header import HEAD_ROWS, Header, find_header
 from cutline.reading.source import SEPARATORS, Source
@@ -19,34 +20,52 @@ from cutline.reading.table import Table
 
 _NO_SEPARATOR = "\x1f"
 _DIALECT_SAMPLE = 20_000
-_BATCH_ROWS = 50_000
+_BATCH_CELLS = 500_000
 
 Grid = tuple[pl.DataFrame, pl.Series]
 """Cells, and the line on which each row starts."""
 
 
 def read_delimited(source: Source, text: bytes) -> Table:
-    """`text` is UTF-8, with line feeds."""
+    """`text` is UTF-8."""
+    text = with_line_feeds(text)
     lines, separator = _first_lines(source, text), separator_of(source, text)
-    line_count = _count_lines(text)
+    line_count = count_lines(source, text)
     limits.check_shape(source.name, line_count, 1)
-    filled = (each for each in records(source, text, separator) if any(map(str.strip, each[1])))
-    head = list(islice(filled, HEAD_ROWS + (source.header_line or 0)))
+    head = []
+    for line, fields in records(source, text, separator):
+        limits.check_shape(source.name, line_count, len(fields))
+        head.append((line, fields))
+        if len(head) == HEAD_ROWS + (source.header_line or 0):
+            break
     width = max((len(fields) for _, fields in head), default=0)
-    limits.check_shape(source.name, line_count, width)
     header = find_header(source, *_grid(head, width + 1), "line")
+    named = sum(cell is not None for cell in header.written)
 
     # polars is many times faster, but takes neither padded quotes nor a quote inside a field,
-    # and does not say where a fault is. The standard library does all three.
+    # and does not say where a fault is.
     body = None
     if separator == " ":
         body = None if b'"' in text else _read_fast(_single_spaced(text), " ", header, line_count)
-    elif not any(f'{separator} "' in line for line in lines):
+    elif not any(f'{separator} "' in line or line.startswith(' "') for line in lines):
         body = _read_fast(text, separator, header, line_count)
     body = body or _read_with_care(source, text, separator, header)
+    grid, places = filled_rows(*body)
+    if separator == " ":
+        grid = with_gaps_in_place(source, text, grid, places, named)
+    row_names = all(len(fields) > named for line, fields in head if line >= header.first_place)
     # In a comma-separated file, a field more than the header may as well be a decimal comma.
-    row_names = separator != "," or lines[-1].startswith('"')
-    return table_below(source, header, *filled_rows(*body), "line", row_names)
+    row_names &= separator != "," or lines[-1].startswith('"')
+    rows = None if len(places) == len(body[1]) else body[1].search_sorted(places)
+
+    def as_written(column: pl.Series) -> Callable[[], pl.Series]:
+        if column.dtype == pl.String:
+            return column.clone
+        return partial(_read_again, text, separator, header, int(column.name), rows)
+
+    table = table_below(source, header, grid, places, "line", row_names, separator, as_written)
+    is_kept = text is not source.data and any(kind != pl.String for kind in grid.dtypes)
+    return replace(table, kept_bytes=len(text) * is_kept)
 
 
 def _single_spaced(text: bytes) -> bytes:
@@ -54,17 +73,11 @@ def _single_spaced(text: bytes) -> bytes:
     return lines.write_csv(include_header=False, quote_style="never").encode()
 
 
-def _count_lines(text: bytes) -> int:
-    letters, piece = np.frombuffer(text, np.uint8), 2**20
-    breaks = (np.count_nonzero(letters[at : at + piece] == 10) for at in range(0, len(text), piece))
-    return int(sum(breaks)) + (not text.endswith(b"\n"))
-
-
 def _first_lines(source: Source, text: bytes) -> list[str]:
     lines = text[: limits.LINE_BYTES].strip(b"\n").split(b"\n", HEAD_ROWS)
     if len(lines) > HEAD_ROWS or len(text) > limits.LINE_BYTES:
         lines.pop()
-    if filled := [line.decode() for line in lines if line.strip()]:
+    if filled := [line.decode().rstrip("\r") for line in lines if line.strip()]:
         return filled
     if len(text) > limits.LINE_BYTES:
         raise InputError(f"{source.name} has no whole line in its first 4 MB, which is the limit.")
@@ -99,7 +112,7 @@ def _schema(width: int) -> dict[str, type[pl.DataType]]:
 def _usual_types(header: Header, separator: str) -> dict[str, type[pl.DataType]]:
     """Columns named as a score or a truth are parsed at once. All others stay as written."""
     types: dict[str, type[pl.DataType]] = {}
-    if header.names is None or not header.names[-2]:
+    if header.names is None or not header.names[-2] or separator == " ":
         return types  # the names may not line up with the fields
     for name, cells in zip(header.names, header.first_rows.iter_columns(), strict=True):
         is_score = names.key(name) in names.SCORE or names.SCORE_WORDS & set(names.words(name))
@@ -111,18 +124,32 @@ def _usual_types(header: Header, separator: str) -> dict[str, type[pl.DataType]]
     return types
 
 
+def _scan(
+    text: bytes, separator: str, header: Header, types: dict[str, type[pl.DataType]]
+) -> pl.LazyFrame:
+    return pl.scan_csv(
+        text,
+        has_header=False,
+        separator=separator,
+        skip_lines=header.first_place - 1,
+        schema=_schema(header.first_rows.width) | types,
+        missing_columns="insert",
+    )
+
+
+def _read_again(
+    text: bytes, separator: str, header: Header, at: int, rows: pl.Series | None
+) -> pl.Series:
+    """The text of a column that was parsed at once."""
+    cells = _scan(text, separator, header, {}).select(str(at)).collect().to_series()
+    return cells if rows is None else cells.gather(rows)
+
+
 def _read_fast(text: bytes, separator: str, header: Header, line_count: int) -> Grid | None:
     usual, skipped = _usual_types(header, separator), header.first_place - 1
     for types in (usual, {}) if usual else ({},):
         with suppress(pl.exceptions.PolarsError):
-            grid = pl.read_csv(
-                text,
-                has_header=False,
-                separator=separator,
-                skip_lines=skipped,
-                schema=_schema(header.first_rows.width) | types,
-                missing_columns="insert",
-            )
+            grid = _scan(text, separator, header, types).collect()
             places = pl.int_range(skipped + 1, skipped + len(grid) + 1, dtype=pl.UInt32, eager=True)
             if line_count != skipped + len(grid):
                 breaks = pl.sum_horizontal(pl.col(pl.String).str.count_matches("\n", literal=True))
@@ -132,33 +159,28 @@ def _read_fast(text: bytes, separator: str, header: Header, line_count: int) -> 
 
 
 def _read_with_care(source: Source, text: bytes, separator: str, header: Header) -> Grid:
-    body = (each for each in records(source, text, separator) if each[0] >= header.first_place)
     grids, width = [], header.first_rows.width
-    while batch := list(islice(body, _BATCH_ROWS)):
-        for line, fields in batch:
-            if any(fields[width:]):
-                raise too_many_fields(source.name, f"line {line}", fields)
+    found = records(source, text, separator, width)
+    body = (_cut(source, each, separator, width) for each in found if each[0] >= header.first_place)
+    while batch := list(islice(body, _BATCH_CELLS // width)):
         grids.append(_grid(batch, width))
-    return pl.concat(cells for cells, _ in grids), pl.concat(places for _, places in grids)
+    grid = pl.concat(cells for cells, _ in grids)
+    if separator != " ":
+        grid = grid.select(pl.all().replace("", None))
+    return grid, pl.concat(places for _, places in grids)
 
 
-def _grid(found: list[tuple[int, list[str]]], width: int) -> Grid:
-    rows = [(fields + [""] * width)[:width] for _, fields in found]
+def _cut(source: Source, record: Record, separator: str, width: int) -> Record:
+    line, fields = record
+    if len(fields) <= width:
+        return record
+    if "".join(fields[width:]).strip(f" {separator}"):
+        shown = [*fields[:width], *separator.join(fields[width:]).split(separator, 120)]
+        raise too_many_fields(source.name, f"line {line}", shown)
+    return line, fields[:width]
+
+
+def _grid(found: list[Record], width: int) -> Grid:
+    rows = [[*fields, *[None] * (width - len(fields))] for _, fields in found]
     places = pl.Series([line for line, _ in found], dtype=pl.UInt32)
     return pl.DataFrame(rows, schema=_schema(width), orient="row"), places
-
-
-def records(source: Source, text: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line on which it starts."""
-    csv.field_size_limit(limits.LINE_BYTES)
-    lines = (line.decode().strip(" \n") + "\n" for line in io.BytesIO(text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for fields in reader:
-            yield line, fields
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{source.name}, line {line}: a quote is not closed where its field ends ({error})."
-        ) from error

@@ -1,13 +1,14 @@
 """From the cells below a header to a table, without blank rows and columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from cutline.errors import InputError, quoted
 from cutline.reading.formats.header import Header
 from cutline.reading.source import Source
-from cutline.reading.table import Table, make_table
+from cutline.reading.table import Table, Written, make_table
 
 
 def table_below(
@@ -17,6 +18,8 @@ def table_below(
     places: pl.Series,
     unit: str,
     row_names: bool = False,
+    separator: str = ",",
+    as_written: Callable[[pl.Series], Callable[[], pl.Series]] = lambda column: column.clone,
 ) -> Table:
     """`row_names` allows R's header, which leaves the first column unnamed."""
     notes, columns = [], body.get_columns()
@@ -24,20 +27,24 @@ def table_below(
         notes.append(f"Skipped {skipped} {unit}{'s' * (skipped > 1)} of text above the data.")
     if header.names is None:
         notes.append("There is no header, so the columns go by number.")
-    titles = header.names or [str(at) for at in range(1, len(columns) + 1)]
+    titles = list(header.written or map(str, range(1, len(columns) + 1)))
     used = [at for at, column in enumerate(columns) if not _is_blank(column)]
     named = [at for at, name in enumerate(header.names or ()) if name]
     if named and used and used[-1] > named[-1]:
         beyond = [at for at in used if at > named[-1]]
-        if row_names and len(beyond) == 1 and columns[0].is_unique().all():
-            titles, named = ["", *titles], []
+        is_usual = len(beyond) == 1 and 2 * _has_value(columns[beyond[0]]).sum() > len(body)
+        if row_names and is_usual and columns[0].is_unique().all():
+            titles, named = ["", *titles], [at + 1 for at in named]
         else:
             row = min(_has_value(columns[at]).arg_true()[0] for at in beyond)
             raise too_many_fields(source.name, f"{unit} {places[row]}", body.row(row))
     kept = sorted({*used, *named})
-    return make_table(
-        source, [columns[at] for at in kept], [titles[at] for at in kept], unit, places, notes
-    )
+    values, headers = [columns[at] for at in kept], [titles[at] or "" for at in kept]
+    table = make_table(source, values, headers, unit, places, notes, separator=separator)
+    # A column with neither name nor values is of no use, but is copied to keep the others' places.
+    copied = {*kept, *(at for at, cell in enumerate(header.written) if cell is not None)}
+    written = (Written(titles[at] or "", as_written(columns[at])) for at in sorted(copied))
+    return replace(table, written=tuple(written))
 
 
 def too_many_fields(name: str, place: str, fields: Sequence[object]) -> InputError:

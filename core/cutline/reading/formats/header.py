@@ -18,12 +18,19 @@ _UNIT = re.compile(r"\(.*\)|\[.*\]|[-=:_ ]+|[%$€£]")
 
 @dataclass(frozen=True, eq=False)
 class Header:
-    """`names` is None if there is no header. The data starts on `first_place`."""
+    """`written` is empty if there is no header, and None past its end.
 
-    names: list[str] | None
+    The data starts on `first_place`.
+    """
+
+    written: tuple[str | None, ...]
     first_place: int
     first_rows: pl.DataFrame
     rows_of_text: int
+
+    @property
+    def names(self) -> list[str] | None:
+        return [(cell or "").strip() for cell in self.written] or None
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ def find_header(source: Source, grid: pl.DataFrame, places: pl.Series, unit: str
     at, start = _given_header(source, places, unit) if given else _search(_head(grid))
     if start == len(grid):
         raise InputError(f"{source.name} has no rows of data.")
-    found = None if at is None else [(cell or "").strip() for cell in grid.row(at)]
+    found = () if at is None else grid.row(at)
     return Header(found, places[start], grid.slice(start, HEAD_ROWS), start - (at is not None))
 
 
