@@ -23,7 +23,11 @@ def test_the_summary_counts_the_cells_with_an_apostrophe(decision, file, answer,
     assert "2 cells have an apostrophe" in command("apply", decision, rows, "-o", out)[1]
     out = tmp_path / "out.PARQUET"
     assert answer("apply", decision, rows, "-o", out)["guarded_cells"] == 0
-    assert pq.read_table(out).to_pylist()[0] == {"score": "0.90", "=note": "=1+1", "prediction": "1"}
+    assert pq.read_table(out).to_pylist()[0] == {
+        "score": "0.90",
+        "=note": "=1+1",
+        "prediction": "1",
+    }
 
 
 def test_the_labels_take_a_name_that_is_free(decision, file, answer, tmp_path):
@@ -40,7 +44,9 @@ def test_a_name_that_promises_another_format_is_refused(name, decision, file, co
 
 @pytest.mark.parametrize("target", ["parts/day/a.csv", "soft", "hard", "parts/../parts/day/a.csv"])
 @pytest.mark.parametrize("named", ["parts", "parts/*/*.csv", "**/a.csv", "parts/day/a.csv", "soft"])
-def test_no_input_is_written_over_however_it_is_named(named, target, command, tmp_path, monkeypatch):
+def test_no_input_is_written_over_however_it_is_named(
+    named, target, command, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     (part := tmp_path / "parts/day/a.csv").parent.mkdir(parents=True)
     part.write_text(DATA)

@@ -79,5 +79,7 @@ LONG_LINES = {
 def test_late_lines_of_commas_cost_little(case, file):
     late, times, status, words = LONG_LINES[case]
     path = file(gzip.compress(START + late * times, 1), "scores.csv.gz")
-    done = subprocess.run([sys.executable, "-c", CAPPED, "at", path], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED, "at", path], capture_output=True, text=True
+    )
     assert (done.returncode, words in done.stderr) == (status, True), done.stderr

@@ -13,7 +13,7 @@ from cutline.views.cell_text import as_text
 ROWS, CELL_LENGTH = 1_048_575, 32_767
 # Excel shows 15 digits, and no zero that does not count.
 _WHOLE = r"^(0|-?[1-9][0-9]{0,14})$"
-_FRACTION = r"^-?(0|[1-9][0-9]{0,14})\.[0-9]*[1-9]$"
+_FRACTION = r"^-?([0-9]{1,15}\.[0-9]*[1-9]|[1-9](\.[0-9]+)?e-[0-9]+)$"
 
 
 class _Exact(float):
@@ -80,9 +80,9 @@ def _cells(column: Written, decimal_commas: bool) -> list[Any]:
         return texts.cast(pl.Int64).to_list()
     # Beside decimal commas, 3.451 is thousands or a code.
     if not decimal_commas and (whole | texts.str.contains(_FRACTION)).all():
-        numbers = texts.cast(pl.Float64)
-        if (whole | (numbers.cast(pl.String) == texts)).all():
-            return _exact(numbers)
+        numbers = _exact(texts.cast(pl.Float64))
+        if all(text is None or f"{n}" == text for n, text in zip(numbers, texts, strict=True)):
+            return numbers
     return texts.to_list()
 
 
