@@ -139,7 +139,7 @@ def test_spaces_stay_beside_a_quote_inside_a_field():
     ("cells", "values"),
     [
         (["17", "-3", ""], [17, -3, None]),
-        (["0.12345678901234568", "1", "0.00000012"], [0.12345678901234568, 1, 1.2e-7]),
+        (["0.12345678901234568", "1", "1.2e-07"], [0.12345678901234568, 1, 1.2e-7]),
         (["123456789012345", "1"], [123456789012345, 1]),
         *((cells, cells) for cells in (["12E3", "1"], ["250.10", "1.1"], ["007", "8"])),
         *((cells, cells) for cells in (["1234567890123456", "1"], ["NA", "1"], ["+5", "1"])),
@@ -175,6 +175,7 @@ TYPED = {
     "uuid": (pa.uuid(), ID.bytes, str(ID)),
     "text as bytes": (pa.binary(), b"abc", "abc"),
     "bytes": (pa.binary(), b"\xff\x00", "ff00"),
+    "vectors": (pa.list_(pa.struct({"p": pa.float32()})), [{"p": 0.1}], '[{"p": 0.1}]'),
     "time": (pa.time64("us"), dt.time(3, 4, 5, 6), "03:04:05.000006"),
     "instant": (pa.timestamp("ms", "UTC"), NOON, "2026-01-04 12:00:00.000+00:00"),
     "offset": (pa.timestamp("ms", "+05:30"), NOON, None),

@@ -138,12 +138,21 @@ class Table:
             unpaired={why: flags.gather(rows) for why, flags in self.unpaired.items()},
         )
 
+    def for_counting(self) -> "Table":
+        """Lets go of the file's text, which only an export needs. The headers stay."""
+        headers = tuple(Written(each.header, _let_go) for each in self.written)
+        return replace(self, written=headers, kept_bytes=0)
+
     def rows(self, places: Any, leading: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Some rows with all their columns, after the `leading` ones."""
         series = [pl.Series(values) for values in (leading or {}).values()]
         series += [column.values.gather(places) for column in self.columns]
         titles = unique_names([*(leading or {}), *(column.name for column in self.columns)])
         return pl.DataFrame(dict(zip(titles, series, strict=True)))
+
+
+def _let_go() -> pl.Series:
+    raise AssertionError("This table was kept for counting only.")
 
 
 def column_names(columns: Sequence[Column]) -> str:
