@@ -13,7 +13,7 @@ from cutline import memory
 from cutline.errors import CutlineError
 from cutline.opening import OPENING
 from cutline.views.board_table import board_of
-from pages import samples, store
+from pages import samples, store, uploads
 
 _SECONDS_BETWEEN_SWEEPS = 5
 
@@ -54,5 +54,6 @@ async def _give_memory_back() -> None:
         # Streamlit lets go of closed sessions only when they are counted, which is not public.
         sessions = len(runtime.get_instance()._session_mgr._session_storage._cache)  # type: ignore[attr-defined]
         before, held = held, sessions + store.KEPT.expire()
-        if held < before:
+        if held < before or uploads.ARRIVED.is_set():
+            uploads.ARRIVED.clear()
             memory.give_back()

@@ -1,6 +1,7 @@
 """An uploader that hands its file over and keeps no copy."""
 
 from collections.abc import Callable
+from threading import Event
 from typing import cast
 
 import streamlit as st
@@ -9,6 +10,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cutline.reading.source import Source
 from pages import widgets
+
+ARRIVED = Event()
+"""Tells the server to collect garbage: a file that was refused hangs on to its own error."""
 
 
 def uploader(label: str, take: Callable[[Source], object], hint: str | None = None) -> None:
@@ -21,6 +25,7 @@ def uploader(label: str, take: Callable[[Source], object], hint: str | None = No
             taken[label] += 1  # a new key empties the widget
             _forget(upload.file_id)
             widgets.attempt(take, Source(upload.name, upload.getvalue()))
+            ARRIVED.set()
 
     st.file_uploader(label, key=key, on_change=on_upload, help=hint)
 
