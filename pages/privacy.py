@@ -37,7 +37,6 @@ _FROM_ANYWHERE = {
 }
 _FROM_FLAG_OR_VARIABLE = {"server.address", "server.allowedHosts", "server.maxUploadSize"}
 _FLAG_OR_VARIABLE = (config._DEFINED_BY_FLAG, config._DEFINED_BY_ENV_VAR)
-_LOCAL_NAMES = ["localhost", "127.0.0.1", "::1"]
 _LOOPBACK_ONLY = (
     "Cutline has no sign-in, so it serves this machine only, and not the address {}. "
     "To let others in, start it with `cutline open --host ADDRESS`."
@@ -70,7 +69,7 @@ def _pin_settings() -> None:
             options[key].set_value(ours[key], str(_OUR_FILE))
     hosts = options["server.allowedHosts"]
     names = [name for name in hosts.value if name.strip(" .") != "*" or CHOSEN_HOST]
-    hosts.set_value(list(dict.fromkeys([*names, *_LOCAL_NAMES])), hosts.where_defined)
+    hosts.set_value(list(dict.fromkeys(names + ours[hosts.key])), hosts.where_defined)
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

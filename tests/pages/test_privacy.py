@@ -197,6 +197,13 @@ def test_another_address_is_refused_in_plain_words(user, command):
     assert "Traceback" not in ended.stderr
 
 
+def test_a_host_that_is_not_this_machine_gets_a_message(user):
+    command = [*OPEN, "--host", "192.0.2.7"]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120, **user.how())
+    assert ended.returncode == 2
+    assert "cannot listen on 192.0.2.7: No such address here" in ended.stderr
+
+
 def test_behind_a_proxy_it_answers_to_the_name_it_was_given(user):
     variables = {
         "STREAMLIT_SERVER_ALLOWED_HOSTS": "cutline.example.com",

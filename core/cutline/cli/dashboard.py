@@ -37,7 +37,8 @@ def run(options: Namespace) -> None:
             opening.check()
             OPENING.append(opening)
 
-    flags = [*_EARLY_FLAGS, f"--server.address={options.host or '127.0.0.1'}"]
+    address = options.host or "127.0.0.1"
+    flags = [*_EARLY_FLAGS, f"--server.address={address}"]
     if options.port is not None:
         if not 0 < options.port < 2**16:
             raise InputError(f"A port lies between 1 and 65535, not {options.port}.")
@@ -49,7 +50,13 @@ def run(options: Namespace) -> None:
         name = "*" if _is_every_address(options.host) else options.host
         flags.append(f"--server.allowedHosts={name}")
 
-    streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
+    try:
+        streamlit.result().main(["run", str(app_file()), *flags], prog_name="cutline")
+    except OSError as error:
+        raise InputError(
+            f"The server cannot listen on {address}: {error.strerror}. "
+            "Give --host an address of this machine."
+        ) from error
 
 
 def _is_every_address(host: str) -> bool:

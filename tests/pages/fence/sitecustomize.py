@@ -1,5 +1,6 @@
 """On a test server's PYTHONPATH, this keeps it on loopback and notes what it tries."""
 
+import errno
 import os
 import socket
 import sys
@@ -27,7 +28,10 @@ def refuse_outside(event, arguments):
 
 def bind_on_loopback(self, address):
     note(f"listen {address[0]}")
-    super(socket.socket, self).bind((EVERY_ADDRESS.get(address[0], address[0]), *address[1:]))
+    host = EVERY_ADDRESS.get(address[0], address[0])
+    if host not in EVERY_ADDRESS.values():
+        raise OSError(errno.EADDRNOTAVAIL, "No such address here")
+    super(socket.socket, self).bind((host, *address[1:]))
 
 
 if __name__ == "sitecustomize" and "FENCE_LOG" in os.environ:
