@@ -35,6 +35,11 @@ def show(space: Workspace) -> None:
 
 
 def of_classes(space: Workspace, data: Labelled) -> None:
+    if not space.has_scores:
+        text.say(
+            "The matrix and a one-page record. It needs no server and no network. It holds the "
+            "counts, and the names of the data, its filter, its columns and its classes."
+        )
     rows, choices, currency = merged_rows(space, data), space.choices, space.settings.currency
     prices = price_table(rows.classes, choices.class_prices) if choices.class_prices else None
     widgets.download(

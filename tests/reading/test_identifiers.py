@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from cutline.reading.formats.records import table_from_frame
-from cutline.reading.roles.identifiers import identifies
+from cutline.reading.roles.identifiers import classes_identify, identifies
 from cutline.reading.source import Source
 
 IDS = [
@@ -77,3 +77,10 @@ def test_ids_are_known_by_name_or_by_values_though_they_repeat(name, values):
 @pytest.mark.parametrize(("name", "values"), OTHERS)
 def test_kinds_periods_and_measurements_are_no_ids(name, values):
     assert not identifies(column_of(name, values))
+
+
+def test_classes_are_ids_only_on_a_sure_sign():
+    assert classes_identify("speaker_id", ["1", "2", "3"])
+    assert classes_identify("label", ["a@example.org", "b@example.org"])
+    assert not classes_identify("Reference", ["Golden Retriever", "Border Collie"])
+    assert not classes_identify("customer_intent", [f"n{n:08}" for n in range(1000)])

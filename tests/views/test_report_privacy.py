@@ -209,7 +209,7 @@ def test_one_miss_keeps_its_count_and_costs_the_average():
     cut = state["cut"]
     assert (cut["threshold"], cut["tp"], cut["fn"], cut["fp"]) == ("0.5", 5, 1, 0)
     assert cut["fn_units"] == pytest.approx(sum(amounts) / 6)
-    assert "Sums at the chosen cut are approximate" in state["notes"][0]
+    assert "Sums at the chosen cut (0.5) are approximate" in state["notes"][0]
 
 
 def test_the_values_of_a_class_of_under_five_rows_are_withheld():
@@ -222,7 +222,7 @@ def test_the_values_of_a_class_of_under_five_rows_are_withheld():
         return table | {"id": ""}, state
 
     assert made(123.45, 6.5) == made(987.65, 7.5)
-    assert "withheld" in made(123.45, 6.5)[1]["notes"][-1]
+    assert "withheld" in " ".join(made(123.45, 6.5)[1]["notes"])
 
 
 def test_ranking_by_loss_shows_only_round_thresholds(tmp_path):

@@ -17,11 +17,16 @@ from cutline.study import Study
 from cutline.views import notes
 from cutline.views.board_state import as_good_spans, board_state
 from cutline.views.board_table import Board
+from cutline.views.phrases import threshold_name
 from cutline.views.plain_json import plain_json
 from cutline.views.scales import ByScore, ByStops
 from cutline.views.view import View
 
 _BAND_POINTS = 320
+POOLED = (
+    "So that no row's price or weight can be worked out, the board's stops differ by none or at "
+    f"least {FEWEST_ROWS} of the rows that are summed."
+)
 UNMET = "No cut meets the requirements."
 _TWO_DIGITS = [float(f"{lead}e{power}") for power in range(-12, 18) for lead in range(10, 100)]
 
@@ -89,16 +94,18 @@ class PooledBoard(Board):
                 f"A class has fewer than {FEWEST_ROWS} rows with {withheld}, so their values are "
                 "withheld: each counts as 1."
             )
-        if near := [n for n, each in self._named if not np.isin(each.pair, self.steps).all()]:
+        cuts = ((n, cut) for n, each in self._named for cut in (each.cut, each.review_cut) if cut)
+        near = (f"{n} ({threshold_name(cut)})" for n, cut in cuts if cut.step not in self.steps)
+        if where := listed(dict.fromkeys(near)):
             said.append(
-                f"Sums at {listed(near)} are approximate: fewer than {FEWEST_ROWS} rows lie before "
-                "the next stop or the end, so they count at the average of the rows around them."
+                f"Sums at {where} are approximate: fewer than {FEWEST_ROWS} rows part it from an "
+                "end or another cut, and they count at the average of the rows around them."
             )
         if not self.holds(self._study.cheapest):
             said.append("“Cheapest” is the cheapest stop in this file, not of all cuts.")
         if self.advice and self.advice.outcome.pair != self._study.cheapest.pair:
             said += ["The recommended cut is left out."] * (not self.holds(self.advice.outcome))
-        return [f"No row's value is given away. {' '.join(said)}"] if said else []
+        return said
 
     def state(self) -> dict[str, Any]:
         study, advice = self._study, self.advice
@@ -118,7 +125,9 @@ class PooledBoard(Board):
     def _resampled(self) -> CurveBands:
         steps = np.union1d(self.steps[:: len(self.steps) // _BAND_POINTS + 1], self.steps[-1:])
         ladder = pooled_between(self._study.costs, steps).resampled()
-        cost, tally = Band(steps, *middle(ladder.costs)), self.tally
-        if not (tally.positives and tally.negatives):
+        # In full, the ends of the band would be further equations in the amounts of a pool.
+        low, high = (np.char.mod("%.3g", end).astype(float) for end in middle(ladder.costs))
+        cost = Band(steps, low, high)
+        if not (self.tally.positives and self.tally.negatives):
             return CurveBands(None, None, cost)
         return CurveBands(*_rate_bands(ladder), cost)

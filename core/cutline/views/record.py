@@ -29,7 +29,7 @@ from cutline.views import (
 from cutline.views.class_board import MOST_SHOWN
 from cutline.views.markup import html_table
 from cutline.views.phrases import PRICE_NAMES
-from cutline.views.pooled_board import PooledBoard
+from cutline.views.pooled_board import POOLED, PooledBoard
 from cutline.views.pooled_costs import pooled_costs
 from cutline.views.view import View
 
@@ -51,7 +51,10 @@ def decision_record(study: Study, view: View, pooled: PooledBoard | None = None)
         return pooled.shown(outcome) if pooled else outcome
 
     data, settings, true = study.data, study.settings, view.outcome(study)
-    outcome, cautions = shown(true), notes.cautions(study) + (pooled.notes if pooled else [])
+    outcome, cautions = (
+        shown(true),
+        notes.cautions(study) + ([POOLED, *pooled.notes] if pooled else []),
+    )
     prices = listed(
         f"{PRICE_NAMES[cell].lower()} {price_text(*settings.price(cell)).removeprefix('1*')}"
         for cell in ("fp", "fn", "tp", "tn")

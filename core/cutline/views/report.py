@@ -18,7 +18,7 @@ from cutline.analysis.arrays import Array
 from cutline.analysis.disclosure import FEWEST_ROWS, are_private, pooled_predictions
 from cutline.analysis.predictions import Predictions
 from cutline.reading.labelled import Labelled
-from cutline.reading.roles.identifiers import identifies
+from cutline.reading.roles.identifiers import classes_identify
 from cutline.saving import save
 from cutline.study import Study
 from cutline.views import assets, class_findings, notes, record
@@ -30,9 +30,9 @@ from cutline.views.view import View
 
 _TEMPLATE = Path(__file__).with_name("report.html")
 _POOLED_CLASSES = (
-    f"So that no row's weight can be worked out, cells of fewer than {FEWEST_ROWS} rows, and those "
-    f"in which the chosen confidence parts off fewer than {FEWEST_ROWS}, count their rows at an "
-    "average weight. They, and the totals that hold them, are approximate."
+    "So that no row's weight can be worked out, a slider has fewer stops, and a cell with fewer "
+    f"than {FEWEST_ROWS} rows, in all or on one side of the chosen confidence, counts them at an "
+    "average weight. Such cells, and the totals that hold them, are approximate."
 )
 
 
@@ -64,7 +64,7 @@ def classes_report(
     data: Labelled, rows: Predictions, threshold: str | None, prices: Array | None, currency: str
 ) -> Report:
     about = [f"{data.name}: {class_findings.understood(data)}", notes.left_out(data)]
-    if data.layout.truth and identifies(data.table.column(data.layout.truth, "truth")):
+    if classes_identify(data.layout.truth or "", rows.classes):
         rows = replace(rows, classes=tuple(f"class {n + 1}" for n in range(len(rows.classes))))
         about.append("The classes are numbered, because their names identify people or things.")
     steps = None

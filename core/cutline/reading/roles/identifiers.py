@@ -1,6 +1,7 @@
 """Whether a column identifies people or things. In doubt, it does."""
 
 import re
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -74,16 +75,14 @@ def identifies(column: Column) -> bool:
     words = _split(column.header)
     if _holds_dates(column):
         return bool({"birth", "birthday", "dob", "born"}.intersection(words))
-    # The last word says what a column is of: customer_country, but country_manager.
-    subject = next((w for w in words[::-1] if w not in _ID_WORDS and not w.isdigit()), "")
     is_count = bool(re.fullmatch(r"(?i)(n|num|number.of)[ _][a-z]+s", column.header))
-    is_described = subject in _CATEGORIES | _MEASURES or is_count
+    is_described = _subject(words) in _CATEGORIES | _MEASURES or is_count
     if not is_described and (not words or (_ID_WORDS | _PERSONAL).intersection(words)):
         return True
     kind = Kind(column)
     if kind.is_numeric and kind.has_fractions:
         return False
-    if texts.filter(~texts.str.contains(_PERIOD_OR_RANGE)).str.contains(_SURE_ID).any():
+    if _has_sure_id(texts):
         return True
     if is_described:
         return False
@@ -92,6 +91,20 @@ def identifies(column: Column) -> bool:
     if kind.is_numeric:
         return _are_id_numbers(texts.cast(pl.Float64, strict=False).drop_nulls(), len(different))
     return len(different) > _MANY or _are_codes(texts) or _are_names(texts)
+
+
+def classes_identify(header: str, classes: Sequence[str]) -> bool:
+    """Classes are often many, or codes, or in capitals, so here only a sure sign counts."""
+    return _subject(_split(header)) in _PERSONAL or _has_sure_id(pl.Series(classes))
+
+
+def _subject(words: list[str]) -> str:
+    """The last word says what a column is of: customer_country, but country_manager."""
+    return next((w for w in words[::-1] if w not in _ID_WORDS and not w.isdigit()), "")
+
+
+def _has_sure_id(texts: pl.Series) -> bool:
+    return texts.filter(~texts.str.contains(_PERIOD_OR_RANGE)).str.contains(_SURE_ID).any()
 
 
 def _split(header: str) -> list[str]:
