@@ -8,6 +8,8 @@ import streamlit as st
 from cutline.analysis.arrays import Array
 from cutline.analysis.confusion import Confusion, price_table
 from cutline.analysis.predictions import Predictions
+from cutline.errors import CutlineError
+from cutline.typed import number_text, parse_count, parse_number
 from cutline.views import class_findings as findings
 from pages import text, widgets, workspace
 
@@ -57,18 +59,38 @@ def _cheapest_decisions(rows: Predictions, prices: Array, shown: list[int], curr
 
 
 def square_editor(
-    name: str, classes: Sequence[str], values: Array, apply: Callable[[int, int, float], None]
+    name: str,
+    classes: Sequence[str],
+    values: Array,
+    apply: Callable[[int, int, float], None],
+    is_count: bool = False,
 ) -> None:
-    """Each edit is handed to `apply`, and the editor starts again from the new `values`."""
-    key = f"{name} {hash((tuple(classes), values.tobytes()))}"
+    """Each edit is handed to `apply`, and the editor starts again from the new `values`.
+
+    The cells are text, since a column of numbers drops a decimal comma.
+    """
+    state = st.session_state
+    key = f"{name} {state.get('refused edits', 0)} {hash((tuple(classes), values.tobytes()))}"
     heads = [f"Said {each}" for each in classes]
+    parse = parse_count if is_count else parse_number
 
     def take_edits() -> None:
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            for head, value in cells.items():
-                widgets.attempt(apply, int(row), heads.index(head), float(value or 0))
+        try:
+            for row, cells in state[key]["edited_rows"].items():
+                for head, typed in cells.items():
+                    apply(int(row), heads.index(head), parse(typed or "0"))
+        except CutlineError as error:
+            state[f"{name} refusal"] = str(error)
+            state["refused edits"] = state.get("refused edits", 0) + 1
 
-    frame = {"Really": classes} | dict(zip(heads, np.transpose(values).astype(float), strict=True))
+    cells = [[number_text(value, is_count) for value in column] for column in np.transpose(values)]
     st.data_editor(
-        frame, key=key, on_change=take_edits, disabled=["Really"], hide_index=True, width="content"
+        {"Really": classes} | dict(zip(heads, cells, strict=True)),
+        key=key,
+        on_change=take_edits,
+        column_config=dict.fromkeys(heads, st.column_config.TextColumn(alignment="right")),
+        disabled=["Really"],
+        hide_index=True,
+        width="content",
     )
+    widgets.show_refusal(f"{name} refusal")

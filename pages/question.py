@@ -1,10 +1,10 @@
 """The left side of the Choose page: the prices, the goal and the requirements."""
 
-import re
 from functools import partial
 
 import streamlit as st
 
+from cutline.analysis.decimals import plain_threshold
 from cutline.analysis.goal import Requirement
 from cutline.analysis.guarantees import floor_of
 from cutline.analysis.metrics import METRICS, find_metric
@@ -13,10 +13,11 @@ from cutline.reading.parts import split_column
 from cutline.reading.roles.kinds import amount_columns
 from cutline.reading.values.classes import read_classes
 from cutline.settings import price_text
+from cutline.typed import from_percent, parse_count, parse_number
 from cutline.views import reasons
 from cutline.views.phrases import PRICE_NAMES
 from pages import text, widgets
-from pages.widgets import bound, optional_choice, optional_number, setting
+from pages.widgets import bound, number, optional_choice, setting
 from pages.workspace import Workspace
 
 _CHEAPEST, _REVIEW = "cheapest", "review"
@@ -32,12 +33,16 @@ def show(space: Workspace) -> None:
         _price(space, cell)
     if settings.review:
         with st.container(horizontal=True):
-            setting(st.number_input, "A review costs", "review_cost", min_value=0.0, format="%g")
-            setting(
-                optional_number,
+            number(
+                "A review costs",
+                settings.review_cost,
+                lambda price: space.change(review_cost=price or 0.0),
+            )
+            number(
                 "Reviews, at most",
-                "review_capacity",
-                min_value=0.0,
+                settings.review_capacity,
+                lambda rows: space.change(review_capacity=rows),
+                parse_count,
                 placeholder="No limit",
             )
     else:
@@ -46,7 +51,7 @@ def show(space: Workspace) -> None:
         st.text_input,
         "The threshold in use today",
         "none" if space.view.in_use == "" else space.view.in_use or "",
-        lambda typed: space.look(in_use=typed.strip() or None),
+        lambda typed: space.look(in_use=plain_threshold(typed) if typed.strip() else None),
         placeholder="To compare with",
     )
     with st.expander("Other prices and currency"):
@@ -90,18 +95,11 @@ def _price(space: Workspace, cell: str) -> None:
     columns = scored.derived("amount columns", lambda: amount_columns(scored.table, scored.layout))
     bases = {_FLAT: "each"} | {each: f"× {each}" for each in [*columns, column] if each}
 
-    def apply(factor: float, column: str | None) -> None:
-        space.change(**{f"{cell}_cost": price_text(factor, column or None)})
+    def apply(factor: float | None, column: str | None) -> None:
+        space.change(**{f"{cell}_cost": price_text(factor or 0, column or None)})
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        bound(
-            st.number_input,
-            f"A {name} costs",
-            factor,
-            partial(apply, column=column),
-            format="%g",
-            step=1.0,
-        )
+        number(f"A {name} costs", factor, partial(apply, column=column))
         if len(bases) > 1:
             bound(
                 st.selectbox,
@@ -124,9 +122,9 @@ def _requirements(space: Workspace) -> None:
 
     def add() -> None:
         metric, sign, typed = (st.session_state[f"new {p}"] for p in ("metric", "sign", "bound"))
-        is_percent = METRICS[metric].shown_as == "percent" and not typed.strip().endswith("%")
+        is_bare_share = METRICS[metric].shown_as == "percent" and "%" not in typed
         # A share is typed as 90, 90% or 0.9.
-        suffix = "%" if is_percent and not re.fullmatch(r"0?\.\d+|1(\.0*)?", typed.strip()) else ""
+        suffix = "%" if is_bare_share and parse_number(typed, "bound") > 1 else ""
         keep([*requirements, Requirement.parse(f"{metric}{sign}{typed}{suffix}")])
 
     form = st.form("requirement", border=False)
@@ -168,21 +166,20 @@ def _requirements(space: Workspace) -> None:
 
 def _production(space: Workspace) -> None:
     data, prevalence = space.study.data, space.study.settings.prevalence
-    bound(
-        optional_number,
+    number(
         text.plain(f"Share of “{data.sides.positive}”, in percent"),
         prevalence and float(f"{prevalence * 100:.12g}"),
-        lambda percent: space.change(prevalence=None if percent is None else percent / 100),
+        lambda percent: space.change(prevalence=None if percent is None else from_percent(percent)),
+        lambda typed: parse_number(typed.strip().removesuffix("%"), "share"),
         key="prevalence",
         placeholder=f"{data.sweep.positives / data.sweep.total * 100:.3g}, as in the data",
     )
-    placeholder = f"{data.sweep.total:,.0f}, as in the data"
-    setting(
-        optional_number,
+    number(
         "Number of rows, such as a day's",
-        "volume",
-        placeholder=placeholder,
-        format="%.0f",
+        space.study.settings.volume,
+        lambda rows: space.change(volume=rows),
+        parse_count,
+        placeholder=f"{data.sweep.total:,.0f}, as in the data",
     )
 
 

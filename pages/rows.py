@@ -5,20 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import polars as pl
 import streamlit as st
 
 from cutline import rows as finding
-from cutline.errors import listed
+from cutline.errors import Doubt, listed
+from cutline.reading.table import Column
+from cutline.reading.values.dates import DATE_ORDERS
+from cutline.reading.values.ordering import is_sortable, sort_keys
 from cutline.rows import RowList
 from cutline.views import downloads, numerals, phrases
 from cutline.views.class_board import confidence_cut
-from pages import text, widgets, workspace
+from pages import row_table, text, widgets, workspace
 from pages.classes import merged_rows
 from pages.compare import current_standing
 from pages.workspace import Workspace
 
-_PAGE = 100
+_MOST_ROWS, _MOST_CELLS = 100, 20_000  # on one page
+_FORMS: dict[downloads.Format, str] = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 _CELL_TITLES = {
     "fn": "Misses",
     "fp": "False alarms",
@@ -28,6 +31,9 @@ _CELL_TITLES = {
     "review-negative": "Negatives in review",
 }
 _CONFIDENT, _COSTLY = "Most confident first", "Costliest first"
+_ORDER = "order of rows"
+_Order = str | tuple[str, bool]
+"""One of the two above, or a column's name and whether it descends."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +57,25 @@ def show() -> None:
     if space.choices.rows not in kinds:
         space.choices.rows = next(iter(kinds))
     selection = _selection(space, kinds[space.choices.rows])
+    columns = {each.name: each for each in space.data.table.columns if is_sortable(each)}
+    finders = {_COSTLY: selection.find_costliest} if selection.find_costliest else {}
+    finders[_CONFIDENT] = selection.find
+    orders: list[_Order] = [*finders, *((name, down) for name in columns for down in (False, True))]
     headline = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.choice(st.selectbox, "Show", "rows", list(kinds), format_func=kinds.get, width=300)
-        finders = {_COSTLY: selection.find_costliest} if selection.find_costliest else {}
-        finders[_CONFIDENT] = selection.find
-        order = st.selectbox("Order", finders, width=200) if len(finders) > 1 else _CONFIDENT
+        widgets.choice(st.selectbox, "Show", "rows", list(kinds), format_func=kinds.get, width=270)
+        order = st.selectbox("Order", orders, format_func=_order_name, key=_ORDER, width=230)
         sought = st.text_input("Search", placeholder="In any column").strip()
-        buttons = st.container(horizontal=True, width="content")
+        with st.container(horizontal=True, width="content"):
+            clicked = [form for form, name in _FORMS.items() if st.button(f"Download {name}")]
+    below = st.container()
 
     with headline, st.spinner("Finding the rows…"):
-        whole = space.made("rows", finders[order], (selection.key, order))
+        first = order if isinstance(order, str) else _CONFIDENT
+        whole = space.made("rows", finders[first], (selection.key, first))
+        if not isinstance(order, str):
+            with below:
+                whole = _sorted(space, whole, columns[order[0]], order[1])
         found = (
             space.made("sought", lambda: whole.containing(sought), (whole, sought))
             if sought
@@ -70,9 +84,30 @@ def show() -> None:
         matching = f", of which {len(found):,} hold “{sought}”" if sought else ""
         text.say(f"{selection.title}: {numerals.rows(len(whole))}{matching}", kind="headline")
         text.say(selection.caption, kind="quiet")
-    with buttons:
-        _downloads(found)
-    _one_page(found)
+    with below:
+        for form in clicked:
+            _download(found, form)
+    _one_page(found, order)
+
+
+def _order_name(order: _Order) -> str:
+    if isinstance(order, str):
+        return order
+    return f"{order[0]}, {'descending' if order[1] else 'ascending'}"
+
+
+def _sorted(space: Workspace, rows: RowList, column: Column, descending: bool) -> RowList:
+    def sort(date_order: str | None) -> RowList:
+        key = (rows, column, descending, date_order)
+        return space.made(
+            "sorted", lambda: rows.sorted_by(sort_keys(column, date_order), descending), key
+        )
+
+    try:
+        return sort(space.settings.date_order)
+    except Doubt as doubt:
+        text.say(str(doubt), kind="caution")
+        return sort(st.selectbox("Dates are written", DATE_ORDERS, width=230))
 
 
 def _kinds(space: Workspace) -> dict[tuple[object, ...], str]:
@@ -132,27 +167,27 @@ def _class_cell(space: Workspace, title: str) -> _Selection:
     return _Selection(title, caption, key, lambda: finding.class_cell(data, rows, truth, said, cut))
 
 
-def _downloads(found: RowList) -> None:
-    def frame() -> pl.DataFrame:
-        return downloads.export_frame(found.data.table, found.table_rows())
-
-    st.download_button(
-        "Download CSV", lambda: downloads.as_csv(frame()), "rows.csv", "text/csv", on_click="ignore"
-    )
-    st.download_button(
-        "Download Excel",
-        lambda: downloads.as_excel(frame()),
-        "rows.xlsx",
-        on_click="ignore",
-        disabled=len(found) > downloads.EXCEL_ROWS,
-    )
+def _download(found: RowList, form: downloads.Format) -> None:
+    table, rows = found.data.table, found.table_rows()
+    is_sent = widgets.deliver(lambda: downloads.export(table, rows, form), f"rows.{form}")
+    if is_sent and form == "csv":
+        text.say(downloads.guard_note(downloads.guarded_cells(table, rows)), kind="caution")
 
 
-def _one_page(found: RowList) -> None:
-    grid, pages = st.container(), max(math.ceil(len(found) / _PAGE), 1)
+def _one_page(found: RowList, order: _Order) -> None:
+    table = found.data.table
+    size = max(1, min(_MOST_ROWS, _MOST_CELLS // len(table.columns)))
+    grid, pages = st.container(), max(math.ceil(len(found) / size), 1)
     page = st.pagination(pages, key=f"page of {id(found)}") if pages > 1 else 1
-    table, rows = found.data.table, found.table_rows(slice((page - 1) * _PAGE, page * _PAGE))
-    origin = table.columns[0].origin
-    places = {origin.unit.capitalize(): origin.places.gather(rows)}
+    rows, origin = found.table_rows(slice((page - 1) * size, page * size)), table.columns[0].origin
+    frame = table.rows(rows, {origin.unit.capitalize(): origin.places.gather(rows)})
+    names = {at: each.name for at, each in enumerate(table.columns, 1) if is_sortable(each)}
+    ways = {
+        at: down for at, name in names.items() for down in (False, True) if order == (name, down)
+    }
+
+    def sort(at: int) -> None:
+        st.session_state[_ORDER] = (names[at], ways.get(at) is False)
+
     with grid:
-        text.file_rows(table.rows(rows, places), height=440)
+        row_table.sortable(frame, 440, {at: ways.get(at) for at in names}, sort)

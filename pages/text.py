@@ -3,12 +3,12 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 import polars as pl
 import streamlit as st
 
 from cutline.views.markup import html_table
+from pages import row_table
 
 _WORD_JOINER = "\u2060"
 
@@ -47,11 +47,5 @@ def table(rows: Sequence[Sequence[str]]) -> None:
     st.html(f'<div class="table">{html_table(rows)}</div>')
 
 
-def file_rows(frame: pl.DataFrame, height: int | Literal["auto"] = "auto") -> None:
-    """Cells as the file has them. Numbers that were kept as text are set to the right too."""
-    numeric = frame.select(
-        pl.col(pl.String).str.contains(r"^\s*[-+]?[\d.,]+([eE][-+]?\d+)?\s*$").all()
-    )
-    right = st.column_config.Column(alignment="right")
-    config = {column.name: right for column in numeric.iter_columns() if column.item()}
-    st.dataframe(frame, hide_index=True, height=height, column_config=config)
+def file_rows(frame: pl.DataFrame, height: int = 400) -> None:
+    row_table.fixed(frame, height)

@@ -5,13 +5,14 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from cutline.analysis.decimals import threshold_text
+from cutline.analysis.decimals import plain_threshold, threshold_text
 from cutline.views.board_state import board_state
 from cutline.views.board_table import board_key, board_of
 from cutline.views.view import Scenario
 from pages import live, workspace
 
-_VIEW_FIELDS = ("threshold", "review_threshold", "in_use", "scale", "shares")
+_THRESHOLDS = ("threshold", "review_threshold", "in_use")
+_VIEW_FIELDS = (*_THRESHOLDS, "scale", "shares")
 
 
 def show() -> None:
@@ -32,6 +33,7 @@ def _apply(change: dict[str, Any]) -> None:
     if "prices" in change:
         space.use(space.settings.with_factors(**change["prices"]))
     view = {name: change[name] for name in _VIEW_FIELDS if name in change}
+    view |= {name: plain_threshold(view[name]) for name in _THRESHOLDS if view.get(name)}
     if "scenarios" in change:
         view["scenarios"] = msgspec.convert(change["scenarios"], tuple[Scenario, ...])
     if "rows" in change:

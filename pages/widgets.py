@@ -1,6 +1,7 @@
 """Widgets that show a value of the workspace, and change it."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Literal
 
@@ -8,8 +9,26 @@ import streamlit as st
 
 from cutline.errors import CutlineError
 from cutline.reading.source import Source
+from cutline.typed import number_text, parse_count, parse_number
 from pages import workspace
 from pages.text import plain
+
+# The button may be drawn after this script has started.
+_PRESS_ONCE = """
+export default function ({ data }) {
+  const pressed = (window.cutlineDelivered ??= new Set());
+  const watcher = new MutationObserver(press);
+  function press() {
+    const button = document.querySelector(`.st-key-${data} button:enabled`);
+    if (!button || pressed.has(data)) return;
+    pressed.add(data);
+    button.click();
+  }
+  watcher.observe(document.body, { childList: true, subtree: true, attributes: true });
+  press();
+  return () => watcher.disconnect();
+}
+"""
 
 
 def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
@@ -20,9 +39,9 @@ def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> 
         st.session_state.refusal = str(error)
 
 
-def show_refusal() -> None:
+def show_refusal(name: str = "refusal") -> None:
     place = st.empty()  # always there, so that the widgets below keep their places
-    if message := st.session_state.pop("refusal", None):
+    if message := st.session_state.pop(name, None):
         place.error(plain(message))
 
 
@@ -37,7 +56,12 @@ def bound(
 ) -> None:
     """The workspace holds the value. After a refused change the widget shows the old one again."""
     key = f"bound {key or label}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # A value that is set reaches the browser in that run only, and two quick runs can lose it:
+    # the widget would then start empty, and send that back. A default goes along every time.
+    default = _as_default(widget, value, *arguments)
+    if default and key in st.session_state and st.session_state[key] == value:
+        keywords |= default
+    else:
         st.session_state[key] = value
     widget(
         label,
@@ -48,6 +72,19 @@ def bound(
     )
 
 
+def _as_default(
+    widget: Callable[..., Any], value: Any, options: Iterable[Any] = ()
+) -> dict[str, Any]:
+    """Nothing for a widget that can be cleared, which it only can while it has no default."""
+    if widget in (st.text_input, st.text_area, st.toggle):
+        return {"value": value}
+    if widget in (st.multiselect, st.segmented_control):
+        return {"default": value}
+    if widget == st.selectbox and value in (choices := list(options)):
+        return {"index": choices.index(value)}
+    return {}
+
+
 def setting(widget: Callable[..., Any], label: str, name: str, *more: Any, **keywords: Any) -> None:
     """A widget for one field of the settings."""
     space = workspace.current()
@@ -55,6 +92,22 @@ def setting(widget: Callable[..., Any], label: str, name: str, *more: Any, **key
     bound(
         widget, label, value, lambda new: space.change(**{name: new}), *more, key=name, **keywords
     )
+
+
+def number(
+    label: str,
+    value: float | None,
+    apply: Callable[[float | None], object],
+    parse: Callable[[str], float] = parse_number,
+    **keywords: Any,
+) -> None:
+    """A text field, since a browser's number field drops a decimal comma. Empty is None."""
+    shown = "" if value is None else number_text(value, is_count=parse is parse_count)
+
+    def read(typed: str) -> None:
+        apply(parse(typed) if typed.strip() else None)
+
+    bound(st.text_input, label, shown, read, **keywords)
 
 
 def choice(widget: Callable[..., Any], label: str, name: str, *more: Any, **keywords: Any) -> None:
@@ -89,7 +142,26 @@ def download(
     name: str,
     kind: Literal["primary", "secondary"] = "secondary",
 ) -> None:
-    st.download_button(label, make, name, on_click="ignore", type=kind, icon=":material/download:")
+    if st.button(label, type=kind, icon=":material/download:"):
+        deliver(make, name)
+
+
+def deliver(make: Callable[[], str | bytes], name: str) -> bool:
+    """Sends a file in the run that a click started, which also knows what was typed just before.
+
+    A plain download button belongs to the run before, and so gives a stale file or none.
+    """
+    try:
+        with st.spinner("Making the file…"):
+            content = make()
+    except CutlineError as error:
+        st.error(plain(error))
+        return False
+    token = secrets.token_hex(8)
+    with st.container(key="delivery"):
+        st.download_button(name, content, name, key=token, on_click="ignore")
+        st.components.v2.component("cutline_delivery", js=_PRESS_ONCE)(key=f"{token}!", data=token)
+    return True
 
 
 optional_number = partial(st.number_input, value=None, format="%g")

@@ -100,6 +100,20 @@ def enter(field, text):
     field.press("Enter")
 
 
+def paste(field, text):
+    field.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    field.click()
+    field.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    field.press("ControlOrMeta+v")
+
+
+def download(page, button, path):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).first.click()
+    started.value.save_as(path)
+    return path
+
+
 def slider(page, name="Threshold"):
     return page.get_by_role("slider", name=name, exact=True)
 

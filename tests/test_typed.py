@@ -63,7 +63,8 @@ def test_settings_hold_the_plain_spelling():
 def test_the_command_line_takes_a_decimal_comma(answer, file, tmp_path):
     path, saved = file("y,score\n1,0.9\n0,0.8\n1,0.3\n0,0.1\n"), tmp_path / "decision.json"
     prices = ("--fp-cost", "0,30", "--fn-cost", "1.200,50")
-    found = answer("at", path, "--threshold", "0,5", *prices, "--save", saved)
+    found = answer("at", path, "--threshold", "0,5", *prices)
     assert found["cost"]["total"] == pytest.approx(1200.8)
+    answer("best", path, *prices, "--save", saved)
     settings = json.loads(saved.read_text())["settings"]
     assert (settings["fp_cost"], settings["fn_cost"]) == ("0.30", "1200.50")

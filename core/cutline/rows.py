@@ -41,6 +41,15 @@ class RowList:
                 found |= holds.fill_null(False).to_numpy()
         return replace(self, places=self.places[found])
 
+    def sorted_by(self, keys: Sequence[pl.Series], descending: bool) -> "RowList":
+        """`keys` are of the whole table. Blanks go last, and ties stay in their order."""
+        rows = self.table_rows()
+        frame = pl.DataFrame({str(at): key.gather(rows) for at, key in enumerate(keys)})
+        order = pl.arg_sort_by(
+            frame.columns, descending=descending, nulls_last=True, maintain_order=True
+        )
+        return replace(self, places=self.places[frame.select(order).to_series().to_numpy()])
+
 
 def board_cell(data: Scored, outcome: Outcome, cell: str) -> RowList:
     """The most confident first: the highest scores if flagged, and the lowest if passed."""

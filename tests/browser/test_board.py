@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from cutline import Sweep
 from tests.browser.looking import counts, expect_counts, expect_data, settled, threshold
-from tests.driving import enter, point_at, slider, upload
+from tests.driving import enter, point_at, slider, type_over, upload
 from tests.slow_answers import cells, count
 
 
@@ -62,7 +62,7 @@ def test_keys_and_clicks_on_the_curves(page, rows):
 def test_prices_show_at_once_and_the_cheapest_cut_is_one_click_away(page, rows):
     assumed = page.get_by_text("assumed to cost the same")
     expect(assumed).to_be_visible()
-    page.get_by_label("Price of a miss").fill("7")
+    type_over(page.get_by_label("Price of a miss"), "7")
     _, fp, fn, _ = counts(page)
     assert page.get_by_test_id("cost").inner_text() == f"{fp + 7 * fn:,}"
     assert assumed.is_hidden()

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from cutline import Sweep
 from tests.browser.looking import counts, expect_counts, settled, threshold
-from tests.driving import ROOT, enter, go_to, pick, point_at, slider, upload
+from tests.driving import ROOT, enter, go_to, pick, point_at, slider, type_over, upload
 from tests.slow_answers import cells, count
 
 FRAUD = ROOT / "data" / "fraud.csv"
@@ -12,7 +12,7 @@ FRAUD = ROOT / "data" / "fraud.csv"
 def require(page, metric, side, bound):
     pick(page, "Require", metric)
     pick(page, "Side", side)
-    page.get_by_label("Bound").fill(bound)
+    type_over(page.get_by_label("Bound"), bound)
     page.get_by_role("button", name="Add").click()
 
 

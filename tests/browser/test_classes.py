@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
 from tests.browser.looking import counts, expect_data, settled, threshold
-from tests.driving import enter, go_to, pick, point_at, slider, upload
+from tests.driving import enter, go_to, pick, point_at, slider, type_over, upload
 from tests.slow_answers import count
 
 CLASSES = ["cat", "dog", "fox"]
@@ -58,6 +58,13 @@ def test_the_abstain_slider_is_live(page, frame):
     assert 0 < np.array(shown)[:, 3].sum() == len(frame) - len(answered)
 
 
+def test_a_confidence_takes_a_decimal_comma(page, frame):
+    enter(page.get_by_label("Type a confidence"), "0,61234")
+    right = frame.filter(pl.col("sure") >= 0.61234, truth="cat", said="cat")
+    expect(page.get_by_test_id("cell-0-0")).to_have_text(str(len(right)))
+    assert threshold(page) == 0.61234
+
+
 def test_merging_and_opening_a_class_on_the_board(page, frame):
     page.get_by_role("button", name="Merge classes").click()
     for name in ("dog", "fox"):
@@ -86,7 +93,7 @@ def test_hard_labels_have_no_cut_to_move(page, file):
 
 def test_a_matrix_from_a_slide(page):
     go_to(page, "Classes")
-    page.get_by_label("Type or paste the counts").fill("mug 8 5\nglass 2 5")
+    type_over(page.get_by_label("Type or paste the counts"), "mug 8 5\nglass 2 5")
     enter(page.get_by_label("The real size of each class"), "10 10")
     expect(page.get_by_text("The table is transposed")).to_be_visible()
     page.get_by_text("Columns", exact=True).click()
@@ -98,7 +105,9 @@ def test_a_matrix_from_a_slide(page):
 
 
 def test_a_price_table_gives_the_cost_and_cheaper_decisions(page, frame):
-    edit_first_row(page, 2, "10")
+    edit_first_row(page, 2, "1,200")
+    expect(page.get_by_role("alert").last).to_contain_text("could be 1200 or 1.2")
+    edit_first_row(page, 2, "10,0")
     dear = len(frame.filter(truth="cat", said="dog"))
     wrong = len(frame.filter(pl.col("truth") != pl.col("said")))
     expect(page.get_by_text(f"Total cost: {wrong + 9 * dear:,}.")).to_be_visible()

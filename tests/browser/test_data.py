@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from cutline import Sweep
 from tests import driving
 from tests.browser.looking import counts, expect_counts, expect_data, settled, threshold
-from tests.driving import enter, go_to, pick, upload
+from tests.driving import enter, go_to, paste, pick, upload
 from tests.lake.agreement import scored_frame
 from tests.slow_answers import cells, count
 
@@ -49,7 +49,9 @@ def test_an_unclear_file_is_asked_about_and_the_proposed_class_swaps(page, file)
 def test_a_pasted_table_and_a_second_file_with_the_truth(page, file):
     go_to(page, "Data")
     page.get_by_text("Paste a table").click()
-    page.get_by_label("Cells copied from a spreadsheet").fill("id\tscore\na\t0.9\nb\t0.6\nc\t0.1\n")
+    paste(
+        page.get_by_label("Cells copied from a spreadsheet"), "id\tscore\na\t0.9\nb\t0.6\nc\t0.1\n"
+    )
     page.get_by_role("button", name="Use this table").click()
     expect(page.get_by_role("alert")).to_contain_text("what really happened")
     page.get_by_text("Add a second file").click()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from cutline import Sweep
 from tests.browser.looking import counts, expect_counts, expect_data, settled, threshold
-from tests.driving import ROOT, enter, go_to, point_at, slider
+from tests.driving import ROOT, download, enter, go_to, point_at, slider, type_over
 from tests.slow_answers import cells, count
 
 FRAUD = ROOT / "data" / "fraud.csv"
@@ -18,13 +18,6 @@ def keep_scenario(page, name):
     page.get_by_role("button", name="Scenarios").click()
     enter(page.get_by_label("Name of the scenario"), name)
     page.keyboard.press("Escape")
-
-
-def download(page, button, path):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button).first.click()
-    started.value.save_as(path)
-    return path
 
 
 @pytest.fixture
@@ -42,7 +35,7 @@ def test_the_report_is_live_with_no_network(report, own_rows):
     point_at(report, slider(report), 0.6)
     assert counts(report) == count(*rows, threshold(report))
     report.mouse.up()
-    report.get_by_label("Price of a miss").fill("12")
+    type_over(report.get_by_label("Price of a miss"), "12")
     report.get_by_role("button", name="Go to cheapest").click()
     best = Sweep(*rows).best(fn_cost=12)
     assert (counts(report), threshold(report)) == (cells(best), best.threshold)
@@ -56,7 +49,7 @@ def test_presenting_scenarios_dots_and_pictures(report, tmp_path):
     first = counts(report)
     keep_scenario(report, "today")
     slider(report).press("PageUp")
-    report.get_by_label("Price of a miss").fill("9")
+    type_over(report.get_by_label("Price of a miss"), "9")
     keep_scenario(report, "<b>cautious</b>")
     picture = download(report, "Save image", tmp_path / "matrix.png")
     assert picture.read_bytes().startswith(b"\x89PNG")
