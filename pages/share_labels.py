@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from cutline.decisions.decision import Decision
+from cutline.errors import CutlineError
 from cutline.latest import Latest
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
@@ -25,7 +26,11 @@ def show(space: Workspace, decision: Decision) -> None:
     table = st.session_state.get("unlabelled")
     if table is None:
         return
-    labels = decision.rule.labels(table)
+    try:
+        labels = decision.rule.labels(table)
+    except CutlineError as error:
+        st.error(text.plain(str(error)))
+        return
     labelled = downloads.with_labels(table, labels)
     guarded, too_large = st.session_state.unlabelled_checks(
         "cells",

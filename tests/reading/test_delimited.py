@@ -83,3 +83,9 @@ def test_late_lines_of_commas_cost_little(case, file):
         [sys.executable, "-c", CAPPED, "at", path], capture_output=True, text=True
     )
     assert (done.returncode, words in done.stderr) == (status, True), done.stderr
+
+
+def test_objects_in_another_column_do_not_stop_the_reader_of_large_files(file, answer):
+    path = file('y,score,more\n1,0.9,"{""a"": 1}"\n0,0.1,"{""a"": 2}"\n')
+    matrix = answer("at", path, "--engine", "duckdb")["matrix"]
+    assert matrix == {"tp": 1, "fp": 0, "fn": 0, "tn": 1}

@@ -18,6 +18,7 @@ from cutline.reading.formats.dispatch import as_utf8
 from cutline.reading.formats.fields import records, with_line_feeds
 from cutline.reading.paths import files_named
 from cutline.reading.source import GZIP_MARK, Source
+from cutline.reading.table import unique_names
 
 _PRIVATE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -90,7 +91,13 @@ def _form_of(path: Path, how: Source) -> _Form:
     separator = table.separator
     first_line = table.columns[0].origin.places[0]
     fields = next(row for line, row in records(source, text, separator) if line == first_line)
-    names = tuple((column.values.name, column.name) for column in table.columns)
+    own = {each.cells().name: each for each in table.written}
+    headers = {
+        place: " ".join(each.header.split())
+        for place, each in own.items()
+        if each.header.strip() or each.cells().str.contains(r"\S").any()
+    }
+    names = tuple(zip(headers, unique_names(list(headers.values())), strict=True))
     return _Form(separator, first_line - 1, len(fields), names, is_packed)
 
 

@@ -130,8 +130,10 @@ def _parquet(columns: Sequence[Written]) -> bytes:
         if column.arrow_type == pyarrow.uuid():
             cells = cells.str.replace_all("-", "").str.decode("hex")
         array = cells.to_arrow()
-        with suppress(pyarrow.ArrowNotImplementedError):
-            array = array.cast(column.arrow_type or array.type)
+        if column.arrow_type is not None:
+            # Where Arrow has no cast, the values go out in the type that polars gave them.
+            with suppress(pyarrow.ArrowException):
+                array = getattr(array, "storage", array).cast(column.arrow_type)
         arrays.append(array)
     # No reader takes a name twice.
     headers = [column.header for column in columns]
