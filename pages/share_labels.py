@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from cutline.decisions.decision import Decision
-from cutline.errors import CutlineError
 from cutline.latest import Latest
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
@@ -26,27 +25,19 @@ def show(space: Workspace, decision: Decision) -> None:
     table = st.session_state.get("unlabelled")
     if table is None:
         return
-    try:
-        labels = decision.rule.labels(table)
-    except CutlineError as error:
-        st.error(text.plain(str(error)))
-        return
+    labels, answers = decision.rule.labels(table), decision.rule.answers
     labelled = downloads.with_labels(table, labels)
-    guarded, too_large = st.session_state.unlabelled_checks(
-        "cells",
-        lambda: (downloads.guarded_cells(labelled, None), downloads.excel_refusal(labelled, None)),
-        decision.rule.answers,
-    )
-    text.say(f"{table.name}:", downloads.label_summary(labels, decision.rule.answers))
+    text.say(f"{table.name}:", downloads.label_summary(labels, answers))
     with st.container(horizontal=True):
         for form, label in _BUTTONS.items():
-            if not (form == "xlsx" and too_large):
-                make = partial(downloads.export, labelled, None, form)
-                widgets.download(label, make, f"predictions.{form}")
-    text.say(downloads.guard_note(guarded), too_large, kind="quiet")
+            make = partial(downloads.export, labelled, None, form)
+            widgets.download(label, make, f"predictions.{form}")
+    count = partial(downloads.guarded_cells, labelled, None)
+    guarded = st.session_state.unlabelled_counts("guarded", count, decision.rule)
+    text.say(downloads.guard_note(guarded), kind="quiet")
 
 
 def _take(source: Source) -> None:
     st.session_state.pop("unlabelled", None)  # a refused file must not leave the last on offer
     st.session_state.unlabelled = read_table(source)
-    st.session_state.unlabelled_checks = Latest()
+    st.session_state.unlabelled_counts = Latest()

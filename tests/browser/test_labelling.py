@@ -27,8 +27,8 @@ def test_labelled_rows_leave_as_they_came(page, file, tmp_path):
     assert list(rows[0].values()) == first
 
     upload("x" * 40_000, "long.csv")
+    page.get_by_role("button", name="As Excel").click()
     expect(page.get_by_text("An Excel cell holds 32,767 characters")).to_be_visible()
-    expect(page.get_by_role("button", name="As Excel")).to_have_count(0)
 
     page.locator("input[type=file]").last.set_input_files(file("id,risk\n1,0.9\n", "other.csv"))
     expect(page.get_by_text('other.csv has no column "score"')).to_be_visible()

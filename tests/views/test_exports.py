@@ -160,7 +160,6 @@ def test_a_cell_too_long_for_excel_is_refused(long):
     table = table_of(f"score,note\n0.9,{long}\n0.1,{'y' * 32_767}\n")
     with pytest.raises(InputError, match='column "note" has 32,768'):
         downloads.export(table, None, "xlsx")
-    assert downloads.excel_refusal(table, [1]) == ""
     assert sheet_rows(downloads.export(table, [1], "xlsx"))[1] == [0.1, "y" * 32_767]
 
 

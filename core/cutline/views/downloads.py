@@ -56,11 +56,6 @@ def export(table: Table, rows: Any, form: Format) -> bytes:
     return _delimited(columns, "\t" if form == "tsv" else separator)
 
 
-def excel_refusal(table: Table, rows: Any) -> str:
-    """Why these rows do not fit in a sheet. Empty if they do."""
-    return excel.refusal(_columns(table, rows), table.height if rows is None else len(rows))
-
-
 def guarded_cells(table: Table, rows: Any) -> int:
     """How many cells and headers get an apostrophe in CSV."""
     columns = _columns(table, rows)
@@ -141,18 +136,3 @@ def _parquet(columns: Sequence[Written]) -> bytes:
     saved = io.BytesIO()
     pyarrow.parquet.write_table(pyarrow.table(arrays, names=names), saved)
     return saved.getvalue()
-
-
-EXCEL_ROWS = excel.ROWS
-
-
-def export_frame(table: Table, rows: Any) -> pl.DataFrame:
-    return table.take(pl.Series(rows))  # type: ignore[return-value]
-
-
-def as_csv(table: Any) -> bytes:
-    return export(table, None, "csv")
-
-
-def as_excel(table: Any) -> bytes:
-    return export(table, None, "xlsx")

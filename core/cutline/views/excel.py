@@ -10,7 +10,7 @@ from cutline.errors import InputError, quoted
 from cutline.reading.table import Written
 from cutline.views.cell_text import as_text
 
-ROWS, CELL_LENGTH = 1_048_575, 32_767
+_ROWS, _LENGTH = 1_048_575, 32_767
 # Excel shows 15 digits, and no zero that does not count.
 _WHOLE = r"^(0|-?[1-9][0-9]{0,14})$"
 _FRACTION = r"^-?([0-9]{1,15}\.[0-9]*[1-9]|[1-9](\.[0-9]+)?e-[0-9]+)$"
@@ -23,27 +23,26 @@ class _Exact(float):
         return repr(self).removesuffix(".0")
 
 
-def refusal(columns: Sequence[Written], height: int) -> str:
-    """Why a sheet cannot hold these columns, if it cannot."""
-    if height > ROWS:
-        return f"An Excel sheet holds {ROWS:,} rows, and these are {height:,}. Use CSV or Parquet."
+def _check_size(columns: Sequence[Written], height: int) -> None:
+    if height > _ROWS:
+        raise InputError(
+            f"An Excel sheet holds {_ROWS:,} rows, and these are {height:,}. Use CSV or Parquet."
+        )
     for column in columns:
         texts = pl.concat([pl.Series([column.header]), as_text(column)])
         # Excel counts a character beyond U+FFFF twice.
         lengths = texts.str.len_chars() + texts.str.count_matches(r"[^\x00-\uffff]")
-        if len(rows := (lengths > CELL_LENGTH).arg_true()):
-            return (
-                f"An Excel cell holds {CELL_LENGTH:,} characters, and {quoted(texts[rows[0]], 20)} "
+        if len(rows := (lengths > _LENGTH).arg_true()):
+            raise InputError(
+                f"An Excel cell holds {_LENGTH:,} characters, and {quoted(texts[rows[0]], 20)} "
                 f"in column {quoted(column.header)} has {lengths[rows[0]]:,}. Use CSV or Parquet."
             )
-    return ""
 
 
 def workbook(columns: Sequence[Written], height: int, decimal_commas: bool) -> bytes:
     import xlsxwriter  # only this format needs it
 
-    if why := refusal(columns, height):
-        raise InputError(why)
+    _check_size(columns, height)
     saved = io.BytesIO()
     options = {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
     with xlsxwriter.Workbook(saved, options) as book:
