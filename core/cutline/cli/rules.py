@@ -3,17 +3,15 @@
 from argparse import Namespace
 
 from cutline.cli.output import Answer
-from cutline.decisions import snippets
+from cutline.decisions.code.forms import every_form
 from cutline.decisions.decision import Decision
 from cutline.errors import InputError
 from cutline.reading.source import read_file
 
 
 def rule(options: Namespace) -> Answer:
-    decision = Decision.load(read_file(options.decision))
-    code = snippets.every_form(decision.rule, decision.data.scores_are_chances)
-    if options.language not in code:
-        raise InputError(
-            "This rule is more than one threshold on a model's output. Use sql or python."
-        )
-    return Answer(lambda: code, lambda: code[options.language])
+    code, reasons = every_form(Decision.load(read_file(options.decision)), options.dialect)
+    if options.language in reasons:
+        raise InputError(reasons[options.language])
+    forms = code | ({"not_offered": reasons} if reasons else {})
+    return Answer(lambda: forms, lambda: code[options.language], is_code=True)

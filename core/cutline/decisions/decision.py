@@ -1,6 +1,7 @@
 """A chosen cut, with all that is needed to use it and to hold it to account."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import asdict
@@ -75,14 +76,14 @@ class Decision:
         return decision
 
     def to_bytes(self) -> bytes:
-        return files.write(vars(self))
+        return files.write({each.name: getattr(self, each.name) for each in fields(self)})
 
     @property
     def view(self) -> View:
         act, *review = map(threshold_text, self.rule.thresholds)
         return View(act, review[0] if review else None, self.in_use, scenarios=self.scenarios)
 
-    @property
+    @cached_property
     def rule(self) -> Rule:
         columns, settings = self.columns, self.settings
         if not columns.score:
@@ -94,8 +95,7 @@ class Decision:
             negative=self.negative,
             lower=columns.lower,
             thresholds=tuple(parse_threshold(str(each)) for each in saved),
-            is_float32=self.data.score_type == "float32",
+            data=self.data,
             predicted=columns.predicted if columns.score_is == "confidence" else None,
-            certain=self.data.certain,
             times=settings.price("fn")[1] if settings.rank_by_loss else None,
         )

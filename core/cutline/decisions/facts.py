@@ -41,7 +41,7 @@ def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
         for threshold in thresholds
         if threshold is not None and math.isfinite(threshold)
         for score in _neighbours(study.data, threshold)
-        if abs(score - threshold) <= _CLOSE * (certain if is_confidence else abs(threshold))
+        if abs(score - threshold) <= _CLOSE * max(abs(threshold), certain * is_confidence)
     }
     return Data(
         name=scored.name,
@@ -64,8 +64,8 @@ def _scale(scored: Scored) -> tuple[tuple[float, float] | None, float | None]:
     if not finite.any():
         return None, None
     scores = scores[finite]
-    rows = scored.weights if scored.layout.weight_kind == "repeats" else None
-    rows = rows if scored.is_in_memory else scored.weights
+    weights_are_rows = scored.layout.weight_kind == "repeats" or not scored.is_in_memory
+    rows = scored.weights if weights_are_rows else None
     inside = (scores >= 0) & (scores <= 1)
     share = np.average(inside, weights=None if rows is None else rows[finite])
     return (float(scores.min()), float(scores.max())), float(share)
@@ -128,8 +128,11 @@ def _number_style(column: Column) -> NumberStyle:
     cells = column.sample.str.strip_chars()
     bare = spelling.bare_numbers(cells)
     cells = cells.filter(bare.is_not_null())
+    is_comma = decimal_mark_of(column, bare) == ","
+    if cells.str.contains("." if is_comma else ",", literal=True).any():
+        return "formatted"  # with a mark for thousands
     if cells.str.ends_with("%").any():
         return "percent"
-    if decimal_mark_of(column, bare) == "," and cells.str.contains("[.,]").any():
-        return "decimal comma"
-    return "formatted" if spelling.plain_numbers(cells, ".").has_nulls() else "plain"
+    if spelling.plain_numbers(cells, "," if is_comma else ".").has_nulls():
+        return "formatted"
+    return "decimal comma" if cells.str.contains(",").any() else "plain"

@@ -1,11 +1,16 @@
 """A chosen cut as a rule for rows that have no truth yet."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array
+from cutline.analysis.arrays import Array, Flags
+from cutline.decisions import bounds
+from cutline.decisions.bounds import Bound
+from cutline.decisions.format_2 import Data
+from cutline.decisions.scale import refuse_another_scale
 from cutline.reading.roles.confidence import answers_in, turned
 from cutline.reading.table import Table
 from cutline.reading.values.numbers import read_numbers
@@ -14,11 +19,25 @@ ACT, REVIEW, PASS = "act", "review", "pass"
 
 
 @dataclass(frozen=True)
+class Tier:
+    """`opposite` takes the place of `bound` where the model predicted the negative class."""
+
+    answer: str
+    threshold: float
+    bound: Bound
+    opposite: Bound | None = None
+
+    @property
+    def bounds(self) -> tuple[Bound, ...]:
+        return (self.bound, self.opposite) if self.opposite else (self.bound,)
+
+
+@dataclass(frozen=True)
 class Rule:
     """`thresholds` has one entry, or two for a review band. None flags nothing.
 
-    With `predicted`, the score is the confidence in that label, out of `certain`. With `times`,
-    it is multiplied by that column.
+    With `predicted`, the score is the confidence in that label. With `times`, it is multiplied
+    by that column. `data` is what the thresholds were chosen on.
     """
 
     score: str
@@ -26,38 +45,65 @@ class Rule:
     negative: str
     lower: bool
     thresholds: tuple[float | None, ...]
-    is_float32: bool = False
+    data: Data
     predicted: str | None = None
-    certain: int = 1
     times: str | None = None
+
+    @property
+    def is_float32(self) -> bool:
+        return self.data.score_type == "float32"
 
     @property
     def answers(self) -> tuple[str, ...]:
         """One for each threshold, and then the one for all other rows."""
         return (ACT, REVIEW, PASS) if len(self.thresholds) == 2 else (self.positive, self.negative)
 
+    @cached_property
+    def tiers(self) -> list[Tier]:
+        """The thresholds that flag anything, strictest first, for a column of either float type."""
+        tiers = []
+        for answer, threshold in zip(self.answers, self.thresholds, strict=False):
+            if threshold is None:
+                continue
+            if self.times:
+                tiers.append(Tier(answer, threshold, bounds.on_product(threshold, self.data)))
+                continue
+            cut = (threshold, self.lower, self.data)
+            opposite = bounds.on_opposite(*cut) if self.predicted else None
+            tiers.append(Tier(answer, threshold, bounds.on_score(*cut), opposite))
+        return tiers
+
     def labels(self, table: Table) -> pl.Series:
         """A row with no score gets no label."""
-        scores = self._scores(table)
+        column = table.column(self.score, "score")
+        numbers = read_numbers(column, "score")
+        refuse_another_scale(column, numbers, self.data)
+        if self.is_float32:
+            with np.errstate(over="ignore"):
+                numbers = numbers.astype(np.float32)
+        scores, said_negative = numbers, np.zeros(len(numbers), bool)
+        if self.predicted:
+            said = table.column(self.predicted, "predicted")
+            said_positive, said_negative = answers_in(said, self.positive, self.negative)
+            scores = turned(column, numbers, self.data.certain, said_positive, said_negative)
+        if self.times:
+            amounts = read_numbers(table.column(self.times, "price"), "price")
+            with np.errstate(over="ignore", invalid="ignore"):
+                scores = scores * amounts.astype(float)
+
         codes = np.full(len(scores), len(self.thresholds))
-        for code, threshold in reversed(list(enumerate(self.thresholds))):
-            if threshold is not None:
-                with np.errstate(over="ignore"):
-                    bound = scores.dtype.type(threshold)
-                codes[scores <= bound if self.lower else scores >= bound] = code
+        for tier in reversed(self.tiers):
+            if numbers.dtype == self.data.score_type:
+                flagged = self._reach(scores, tier.threshold)
+            else:
+                wide = (scores if self.times else numbers).astype(float)
+                other = tier.opposite or tier.bound
+                flagged = np.where(said_negative, other.holds(wide), tier.bound.holds(wide))
+            codes[flagged] = self.answers.index(tier.answer)
         codes[np.isnan(scores)] = len(self.answers)
         return pl.Series([*self.answers, None], dtype=pl.String).gather(codes)
 
-    def _scores(self, table: Table) -> Array:
-        column = table.column(self.score, "score")
-        scores = read_numbers(column, "score")
-        if self.is_float32:
-            scores = scores.astype(np.float32)
-        if self.predicted:
-            said = answers_in(
-                table.column(self.predicted, "predicted"), self.positive, self.negative
-            )
-            scores = turned(column, scores, self.certain, *said)
-        if self.times:
-            scores = scores * read_numbers(table.column(self.times, "price"), "price").astype(float)
-        return scores
+    def _reach(self, scores: Array, threshold: float) -> Flags:
+        with np.errstate(over="ignore"):
+            bound = scores.dtype.type(threshold)
+        return np.asarray(scores <= bound if self.lower else scores >= bound)

@@ -1,0 +1,1 @@
+"""A decision's rule as code to paste. Text from the data stays text, whatever it holds."""
