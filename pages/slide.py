@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from cutline.analysis.confusion import Confusion
-from cutline.errors import InputError
-from cutline.reading.formats.typed_matrix import read_typed_matrix, typed_numbers
+from cutline.errors import Doubt, InputError
+from cutline.reading.slides.axes import Axis
+from cutline.reading.slides.matrix import read_counts, read_sizes
 from cutline.views import class_findings as findings
 from cutline.views import phrases
 from cutline.views.class_board import MOST_SHOWN, ClassBoard
@@ -14,7 +15,11 @@ from pages import class_evidence, live, text, widgets
 from pages.workspace import Workspace
 
 _EXAMPLE = "mug 8 2\nglass 5 5"
-_AXES = {"rows": "Rows", "columns": "Columns"}
+_AXES: dict[str, Axis | None] = {"As it says": None, "Rows": "rows", "Columns": "columns"}
+_HOW_TO_SETTLE = {
+    "truth_axis": "Choose Rows or Columns.",
+    "class_sizes": "Type them in the field for the class sizes.",
+}
 
 
 @dataclass
@@ -29,23 +34,27 @@ def show(space: Workspace) -> None:
         widgets.choice(
             st.text_area, "Type or paste the counts", "typed_matrix", placeholder=_EXAMPLE
         )
-        axis = st.segmented_control(
-            "What really happened is in the",
-            list(_AXES),
-            format_func=_AXES.__getitem__,
-            default="rows",
-            required=True,
+        where = st.segmented_control(
+            "Where is what really happened?", list(_AXES), default=next(iter(_AXES)), required=True
         )
-        sizes = st.text_input("The real size of each class, if you know it", placeholder="10 10")
-    typed = space.choices.typed_matrix.strip()
+        typed_sizes = st.text_input(
+            "The real size of each class, if you know it", placeholder="10 10"
+        )
+    typed = space.choices.typed_matrix
     try:
-        given = Confusion(*read_typed_matrix(typed or _EXAMPLE))
-        given = given.transposed() if axis == "columns" else given
-        check = findings.size_check(given, typed_numbers(sizes)) if sizes.strip() else ""
+        sizes = read_sizes(typed_sizes)
+        read = read_counts(typed if typed.strip() else _EXAMPLE, _AXES[where], sizes)
+        given = Confusion(read.numbers, read.names)
+        check = findings.size_check(given, sizes) if sizes and not read.is_from_shares else ""
+    except Doubt as doubt:
+        answering.warning(text.plain(f"{doubt} {_HOW_TO_SETTLE[doubt.setting]}"))
+        return
     except InputError as error:
         answering.error(text.plain(error))
         return
-    changes = space.made("slide changes", _Changes, (typed, axis))
+    with asking:
+        text.say(*read.notes, kind="quiet")
+    changes = space.made("slide changes", _Changes, (given.classes, given.counts.tobytes()))
     confusion, shown = _changed(given, changes.counts), sorted(given.most_confused(MOST_SHOWN))
 
     def set_count(row: int, column: int, count: float) -> None:
@@ -63,7 +72,7 @@ def show(space: Workspace) -> None:
         negative = others[0] if len(others) == 1 else "others"
         does = phrases.counts_sentence(positive, negative, confusion.against_rest(positive))
         text.say(does, findings.what_changed(given, confusion, positive), kind="lead")
-        name = "The typed matrix" if typed else "An example: mugs and glasses"
+        name = "The typed matrix" if typed.strip() else "An example: mugs and glasses"
         key = (name, confusion.classes, tuple(shown), confusion.counts.tobytes())
         board = space.made("slide board", lambda: ClassBoard(name, confusion, shown), key)
         live.show("classes", board.id, lambda: board.json, {}, key="slide")

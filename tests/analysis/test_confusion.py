@@ -9,7 +9,7 @@ from sklearn import metrics as sk
 
 import cutline
 from cutline import Confusion, InputError
-from cutline.reading.formats.typed_matrix import read_typed_matrix
+from cutline.reading.slides.matrix import read_counts
 from cutline.views import class_findings
 
 LABELS = st.sampled_from([[0, 1, 2, 3], [-5, 2, 10, 10**12], ["a", "b", "c", "d"]])
@@ -131,14 +131,14 @@ def test_of_a_thousand_classes_the_most_confused_are_shown_side_by_side():
     ],
 )
 def test_a_matrix_as_it_is_typed(text, names):
-    counts, found = read_typed_matrix(text)
+    counts, found, *_ = read_counts(text)
     assert (counts.tolist(), found) == ([[1008, 2], [5, 5]], names)
 
 
 @pytest.mark.parametrize("text", ["", "8 2\n5", "8 2 1\n5 5 1", "8 2\n5 x"])
 def test_a_table_that_is_not_square_is_refused(text):
     with pytest.raises(InputError):
-        read_typed_matrix(text)
+        read_counts(text)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
 """`cutline matrix`."""
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.confusion import Confusion, price_table
 from cutline.analysis.decimals import parse_threshold
+from cutline.analysis.labels import in_terms_of
 from cutline.analysis.predictions import Predictions
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.errors import InputError
 from cutline.reading.formats.dispatch import read_text
-from cutline.reading.formats.typed_matrix import read_typed_matrix, typed_numbers
 from cutline.reading.labelled import Labelled, read_labelled
+from cutline.reading.slides.matrix import read_counts, read_prices, read_sizes
 from cutline.reading.source import read_file
 from cutline.views import class_findings as findings
 from cutline.views import notes, numerals, phrases
@@ -50,12 +52,14 @@ def matrix(options: Namespace) -> Answer:
 
 
 def _typed(options: Namespace) -> Answer:
-    confusion = Confusion(*read_typed_matrix(read_text(read_file(options.file))))
-    if options.truth_axis == "columns":
-        confusion = confusion.transposed()
+    sizes = read_sizes(options.class_sizes or "")
+    source = replace(read_file(options.file), encoding=options.encoding)
+    typed = read_counts(read_text(source), options.truth_axis, sizes)
+    confusion = Confusion(typed.numbers, typed.names)
     prices, said = prices_of(options, confusion), findings.warnings(confusion)
-    if options.class_sizes:
-        said.append(findings.size_check(confusion, typed_numbers(options.class_sizes)))
+    if sizes and not typed.is_from_shares:
+        said.append(findings.size_check(confusion, sizes))
+    said += typed.notes
     return Answer(
         lambda: {"rows": confusion.total, **findings.answer(confusion, prices), "notes": said},
         lambda: paragraphs(_text(confusion, prices, options.currency or ""), said),
@@ -65,10 +69,11 @@ def _typed(options: Namespace) -> Answer:
 def prices_of(options: Namespace, confusion: Confusion) -> Array | None:
     if options.prices is None:
         return None
-    table, names = read_typed_matrix(read_text(read_file(options.prices)), "prices")
+    table, names, *_ = read_prices(read_text(read_file(options.prices)))
     if names is None and len(table) != len(confusion.classes):
         raise InputError(f"The prices need names, or else all {len(confusion.classes)} classes.")
-    classes = [confusion.classes[confusion.code_of(name)] for name in names or confusion.classes]
+    named = in_terms_of(names or confusion.classes, confusion.classes)
+    classes = [confusion.classes[confusion.code_of(name)] for name in named]
     pairs = {(t, s): table[i, j] for i, t in enumerate(classes) for j, s in enumerate(classes)}
     return price_table(confusion.classes, pairs)
 

@@ -128,7 +128,7 @@ def _matrix_only(command: argparse.ArgumentParser) -> None:
     add("--threshold", metavar="T", help="abstain where the confidence is lower")
     add("--currency", metavar="SIGN", help="shown with every cost")
     add("--counts", action="store_true", help="FILE is the matrix itself")
-    add("--truth-axis", choices=["rows", "columns"], default="rows", help="with --counts")
+    add("--truth-axis", choices=["rows", "columns"], help="with --counts")
     add("--class-sizes", metavar="'N N'", help="with --counts: check it against the real sizes")
 
 

@@ -12,7 +12,7 @@ from cutline.analysis.goal import ROUNDING
 from cutline.analysis.intervals import wilson
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.predictions import Predictions
-from cutline.errors import InputError, listed
+from cutline.errors import InputError, listed, quoted
 from cutline.reading.labelled import Labelled
 from cutline.views import numerals, phrases
 from cutline.views.numerals import count, percent
@@ -128,7 +128,9 @@ def size_check(confusion: Confusion, sizes: Sequence[float]) -> str:
     """Whether a table from a slide fits the real sizes of its classes."""
     real, names = np.array(sizes), confusion.classes
     if len(real) != len(names):
-        raise InputError(f"Give {len(names)} class sizes, in the order of the table.")
+        raise InputError(
+            f"Give {len(names)} class sizes: of {listed(map(quoted, names))}, in that order."
+        )
     rows, columns = confusion.sizes, confusion.counts.sum(axis=0)
     if np.allclose(rows, real, rtol=1e-9):
         if np.allclose(columns, real, rtol=1e-9):
