@@ -109,3 +109,22 @@ def test_a_matrix_from_a_slide(answer, file):
         [8, 2],
         [5, 5],
     ]
+
+
+def test_a_slide_of_shares_asks_for_sizes_and_then_gives_counts(answer, command, file):
+    slide = file("\tActual spam\tActual ham\nPredicted spam\t80%\t3%\nPredicted ham\t20%\t97%")
+    for sizes in ([], ["--class-sizes", "100"]):
+        status, _, errors = command("matrix", slide, "--counts", *sizes)
+        assert (status, "--class-sizes" in errors) == (2, True)
+    assert command("matrix", slide, "--counts", "--class-sizes", "inf 0")[0] == 2
+    found = answer("matrix", slide, "--counts", "--class-sizes", "100 900")
+    assert found["counts"] == [[80, 20], [27, 873]]
+    assert '"Actual" names the columns' in found["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "prices", ["Predicted \\ Actual\t1\t0\n0\t50\t-\n1\t\t2", "TP 0 FN 50 FP 2 TN 0"]
+)
+def test_prices_are_read_as_a_slide_is(prices, answer, file):
+    words = ("matrix", file("870 30\n20 80"), "--counts", "--prices", file(prices, "prices.txt"))
+    assert answer(*words)["cost"]["total"] == 20 * 50 + 30 * 2

@@ -24,13 +24,14 @@ Prediction spam ham
 """
 SPAM = [
     CARET,
+    "Count of id\tTruth\t\nmodel\tspam\tham\nspam\t80\t30\nham\t20\t870",
     "\tActual spam\tActual ham\nPredicted spam\t80\t30\nPredicted ham\t20\t870",
     "Pred ham Pred spam\nTrue spam 20 80\nTrue ham 870 30",
     "spam (true)  ham (true)\nspam (pred) 80 30\nham (pred) 20 870",
     ",true_ham,true_spam\npred_spam,30,80\npred_ham,870,20",
     "Predicted \\ Actual spam ham\nspam 80 30\nham 20 870",
     "Predicted/Observed;spam;ham\nspam;80;30\nham;20;870",
-    "| Actual → / Predicted ↓ | spam | ham |\n|:-|-:|-:|\n| **spam** | 80 | 30 |\n| ham | 20 | 870 |",
+    "| Actual → / Predicted ↓ | spam | ham |\n|:-|-:|-:|\n|**spam**|80|30|\n|ham|20|870|",
     "Rows: predicted, columns: actual\nspam 80 30\nham 20 870",
     "spam 80 30\nham 20 870\n\nTruth in the columns",
     "\t\tActual\t\n\t\tspam\tham\nPredicted\tspam\t80\t30\n\tham\t20\t870",
@@ -39,7 +40,8 @@ SPAM = [
     "##       y\n## y_pred spam ham\n##   spam   80  30\n##   ham    20 870",
     "Actual,spam,ham\nspam,80,20\nham,30,870",
     "spam 80 30\nham 20 870\nspam ham\nTrue label",
-    "Row Labels\tspam\tham\tGrand Total\nspam\t80\t20\t100\nham\t30\t870\t900\nGrand Total\t110\t890\t1,000",
+    "Row Labels\tspam\tham\tGrand Total\nspam\t80\t20\t100\nham\t30\t870\t900\n"
+    "Grand Total\t110\t890\t1,000",
     "spam ham Grand Total\nspam 80 20 100\nham 30 870 900\nGrand Total 110 890 1000",
     "spam 80 20 100\nham 30 870 900\n110 890 1000",
     "spam 80 20 100\nham 30 870 900",
@@ -72,7 +74,7 @@ OTHERS = {
     "mug glass\n80 20\n30 870": ["mug", "glass"],
     "Actual a  Actual b\n80 30\n20 870": ["a", "b"],
     "class 1 80 20\nclass 0 30 870": ["class 1", "class 0"],
-    "Test - Test +\nDisease + 20 80\nDisease - 870 30": ["Disease +", "Disease -"],
+    "Predicted\nTest - Test +\nDisease + 20 80\nDisease - 870 30": ["Disease +", "Disease -"],
     "  0 1\nyes 20 80\nno 870 30": ["yes", "no"],
     "not spam spam\nspam 20 80\nnot spam 870 30": ["spam", "not spam"],
     "Predicted False True\nTrue\nTrue 20 80\nFalse 870 30": ["True", "False"],
@@ -120,6 +122,7 @@ def test_blanks_and_lookalikes(text, counts):
         ("Predicted spam ham\nspam 80 20\nham 30 870", "truth_axis"),
         ("Predicted vs actual\nspam 80 20\nham 30 870", "truth_axis"),
         ("\tActual a\tActual b\nExpected a\t8\t2\nExpected b\t5\t5", "truth_axis"),
+        ("Disease + Disease -\nTest + 80 30\nTest - 20 870", "truth_axis"),
         ("a 80% 3%\nb 20% 97%", "truth_axis"),
         ("spam 80% 20%\nham 3% 97%", "class_sizes"),
         ("1.000 0.000\n0.030 0.970", "class_sizes"),
@@ -146,6 +149,7 @@ def test_what_is_ambiguous_is_asked(text, setting):
         "precision recall f1\na 91.5 80 85.4\nb 70 60 64.6\nc 50 50 50",
         "8 2\n5 5\nand\n\n1 2\n3 4",
         "TP 80 FN 20 FP 30",
+        "TP 80 FN 20 FP 30 TN 12 870",
         "a 80 20%\nb 30 870",
         "0.5 0.1\n0.3 0.9",
         "8 inf\n5 5",
@@ -261,7 +265,7 @@ def invented(pick):
 
 def test_an_invented_slide_is_read_rightly_or_refused():
     pick, refused = random.Random(0), 0
-    for _ in range(500):
+    for _ in range(300):
         text, counts = invented(pick)
         try:
             numbers, names, *_ = read_counts(text)

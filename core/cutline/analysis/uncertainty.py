@@ -85,9 +85,9 @@ class CurveBands:
     """Its `x` is steps."""
 
 
-def curve_bands(costs: Costs) -> CurveBands:
+def curve_bands(costs: Costs, steps: Array | None = None) -> CurveBands:
     tally = costs.tally
-    steps = spread_steps(tally, 2 * _BAND_POINTS)
+    steps = spread_steps(tally, 2 * _BAND_POINTS) if steps is None else steps
     ladder = pooled_between(costs, steps).resampled()
     cost = Band(steps, *middle(ladder.costs))
     if not (tally.positives and tally.negatives):

@@ -38,11 +38,17 @@ def truth_axis(grid: Grid, given: Axis | None) -> tuple[Axis | None, str]:
     if len(told) == 1:
         axis = told.pop()
         return axis, f"The {axis} are read as the truth, since {how}."
-    if clues:
-        unplaced = listed(quoted(clue.word.text) for clue in clues)
+    if unplaced := listed(map(quoted, [c.word.text for c in clues] or _unknown_words(grid))):
         why = how or f"{unplaced} could name either axis"
         raise Doubt(f"Is the truth in the rows or the columns? {why}.", "truth_axis", _OTHER)
     return None, "Nothing says which axis is the truth, so the rows are read as the truth."
+
+
+def _unknown_words(grid: Grid) -> list[str]:
+    pairs = [(row, at) for at, row in enumerate(grid.places) if row is not None][:2]
+    down = labels.first_word_of_all([grid.rows.names[row] for row, _ in pairs])
+    across = labels.first_word_of_all([grid.columns.names[at] for _, at in pairs])
+    return [down, across] if down and across and down.casefold() != across.casefold() else []
 
 
 def _clues(grid: Grid) -> Iterator[Clue]:
@@ -55,6 +61,8 @@ def _clues(grid: Grid) -> Iterator[Clue]:
         if at in grid.body or at == grid.header:
             continue
         text, axis = str(lines[at]), _axis_at(at, top, last)
+        if "\t" in lines[at].text:  # a pivot table has other titles on the same line
+            text = " ".join(filter(labels.axis_words, lines[at].cells)) or text
         is_near = top - 1 <= at <= max(last, grid.header or 0) + 1
         if is_near and (labels.only_names_axes(text) or len(text.split()) == 1):
             titled |= {axis} if labels.axis_words(text) or _is_a_name(grid, at, axis) else set()
@@ -87,7 +95,7 @@ def _corner_axis(grid: Grid, titled: set[Axis]) -> Axis | None:
 
 
 def _phrase(text: str, axis: Axis | None) -> list[Clue]:
-    """`axis` is what one word would name here. Of two, as in "Actual \\ Predicted", rows are first."""
+    """`axis` is what one word would name here. Of two words, the first names the rows."""
     words = labels.axis_words(text)
     axes: list[Axis | None] = [
         "rows" if any(found.groups()) else "columns" for found in _DIRECTION.finditer(text)

@@ -118,7 +118,9 @@ def numbers_in(cells: Sequence[str], are_counts: bool = True) -> tuple[Array, Ar
 
     All have one decimal mark. If none shows which it is, a count of 1.008 is over a thousand.
     """
-    bare = spelling.bare_numbers(pl.Series(["0" if c in _ZEROS else c for c in cells], dtype=str))
+    bare = spelling.bare_numbers(
+        pl.Series(["0" if c in _ZEROS else c for c in cells], dtype=pl.String)
+    )
     mark = spelling.decimal_mark(bare)
     if mark is None and are_counts:
         are_ones = bare.str.contains(r"^(0|1[.,]000)$").all()

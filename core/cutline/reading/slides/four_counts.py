@@ -41,8 +41,11 @@ def _mark(name: re.Match[str]) -> str:
 def _beside(text: str) -> dict[str, str] | None:
     """Each number follows its name, or each goes before it: within a cell, or else a line."""
     for gap in (r"[ :=()\"'*]*", r"[ :=()\"'*\t|;,]*"):
-        after = re.findall(rf"§(\w\w){gap}({_NUMBER})", text)
-        before = [pair[::-1] for pair in re.findall(rf"(?<![\d.])({_NUMBER}){gap}§(\w\w)", text)]
+        after = re.findall(rf"§(\w\w){gap}((?>{_NUMBER}))(?![ '’]?\d)", text)
+        before = [
+            pair[::-1]
+            for pair in re.findall(rf"(?<![\d.])(?<!\d[ '’,])({_NUMBER}){gap}§(\w\w)", text)
+        ]
         ways = [dict(pairs) for pairs in (after, before) if len(pairs) == len(dict(pairs)) == 4]
         if len(ways) == 1:
             return ways[0]

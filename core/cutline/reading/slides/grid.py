@@ -20,7 +20,7 @@ _HEADER_LINES = 3
 
 @dataclass(frozen=True)
 class Grid:
-    """The last `width` cells of the `body` lines. `places` is the row that each column goes with."""
+    """The last `width` cells of the `body` lines. `places` has the row of each column."""
 
     lines: Sequence[Line]
     body: tuple[int, ...]
@@ -149,7 +149,11 @@ def _with_own_names(grid: Grid, size: int) -> Grid:
     """A line above with a label for each column names the classes, unless the rows do."""
     for at in _above(grid.body):
         line = grid.lines[at]
-        if labels.only_names_axes(str(line)) or labels.is_caption(line):
+        if (
+            line.values == len(line.cells)
+            or labels.only_names_axes(str(line))
+            or labels.is_caption(line)
+        ):
             continue
         for way, heading in enumerate(labels.headings(line, grid.rows.names)):
             for padded in (heading, [*heading, ""])[: 1 + (grid.width > 2)]:

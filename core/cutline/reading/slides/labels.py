@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from cutline.analysis.labels import conventional_pair
@@ -15,11 +14,14 @@ Role = Literal["truth", "predicted"]
 _ROLES: dict[Role, str] = {
     "truth": r"actual(?:s|ly)?|(?:ground[ _-]?)?truth|true|real(?:ly|ity)?|ref(?:erence)?|gt"
     r"|obs(?:erved|ervations?)?|gold(?:[ _-]standard)?|targets?|expected|y_?(?:test|val)",
-    "predicted": r"pred(?:s|ict(?:ed|ions?)?)?|said|classified|forecast(?:ed)?|estimated?|fitted"
+    "predicted": r"pred(?:s|ict(?:ed|ions?)?)?|said|called|classified|forecast(?:ed)?|estimated?|fitted"
     r"|outputs?|y_?hat",
 }
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
-_FILLER = r"(?:class(?:es)?(?![ _](?:\d|[a-z]\b))|labels?|values?|condition|outcomes?|category|group|as|y)"
+_FILLER = (
+    r"(?:class(?:es)?(?![ _](?:\d|[a-z]\b))"  # "Class 1" is a name
+    r"|labels?|values?|condition|outcomes?|category|as|y)"
+)
 _PHRASE = (
     rf"{_START}(?:(?:y|model|the)[ _.]?)?(?:(?P<truth>{_ROLES['truth']})|{_ROLES['predicted']})"
     rf"{_END}(?:[ _.]{_FILLER}{_END})?"
@@ -31,7 +33,7 @@ _SUFFIX = re.compile(rf"(?P<name>.+?)[ _(]{{1,3}}{_PHRASE}\)?", re.I)
 _MAY_BE_A_CLASS = re.compile(r"(?i)true|real|ref|gold|target|expected|obs")
 _TOTAL = re.compile(
     rf"(?i){_START}(totals?|totale|totaal|sums?|summe|somme|suma|(ins)?gesamt|margins?|overall|"
-    rf"support|σ){_END}|∑|^all$"
+    rf"support){_END}|^[Σ∑]$|^all$"
 )
 _RATE = re.compile(
     rf"(?i){_START}(recall|precision|accuracy|error|rate|sensitivity|specificity|f1|percent\w*)"
@@ -39,7 +41,7 @@ _RATE = re.compile(
 )
 _CAPTION = re.compile(
     rf"(?i){_START}(confusion|matrix|table|figure|results?|model|fold|epoch|threshold|counts|"
-    rf"prices|costs?|set|data|auc|kappa){_END}|:$| [:=] |^\w+ ?[:=] ?\d"
+    rf"prices|costs?|set|data|auc|kappa|rows?|col(umn)?s?|normali[sz]ed){_END}|[:%]$| [:=] |^\w+ ?[:=] ?\d"
 )
 _LONGEST_LABEL = 8  # words
 
@@ -141,6 +143,12 @@ def places_of(rows: Sequence[str], columns: Sequence[str]) -> list[int | None]:
     return [None] * len(columns)
 
 
+def first_word_of_all(names: Sequence[str]) -> str:
+    """Such as Test, in "Test +" and "Test -", which may name the axis in words of its own."""
+    firsts = {name.split()[0] if " " in name else "" for name in names}
+    return firsts.pop() if len(firsts) == 1 else ""
+
+
 def _spellings(names: Sequence[str]) -> Iterator[list[tuple[str, ...]]]:
     """As written; without the words that all share; and as the sides that convention gives them."""
     yield [(name,) if name else () for name in names]
@@ -148,7 +156,8 @@ def _spellings(names: Sequence[str]) -> Iterator[list[tuple[str, ...]]]:
     yield words
     words = [() if is_total(n) or is_rate(n) else own for n, own in zip(names, words, strict=True)]
     for _ in ("start", "end"):
-        shared = len(list(takewhile(str.isalpha, commonprefix([w[:-1] for w in words if w]))))
+        places = map(set, zip(*(own[:-1] for own in words if own), strict=False))
+        shared = len(list(takewhile(lambda all_: len(all_) == 1 and min(all_).isalpha(), places)))
         words = [own[shared:][::-1] for own in words]
     yield words
     sides = [{"+": "positive", "-": "negative"}.get(s, s) for s in map(" ".join, words)]

@@ -60,7 +60,7 @@ def counts_from(square: Square, sizes: Sequence[float] | None, is_told: bool) ->
     counts = shares * (real / np.where(sums, sums, 1))[:, None]
     return (
         _rounded(counts, real) if (real == real.round()).all() else counts,
-        "The counts are worked out from shares and class sizes, and are only as exact as the shares.",
+        "The counts come from shares and class sizes, and are only as exact as the shares.",
     )
 
 
