@@ -32,7 +32,11 @@ def show(space: Workspace) -> None:
     asking, answering = st.columns([1, 2], gap="large")
     with asking:
         widgets.choice(
-            st.text_area, "Type or paste the counts", "typed_matrix", placeholder=_EXAMPLE
+            st.text_area,
+            "Type or paste the counts",
+            "typed_matrix",
+            placeholder=_EXAMPLE,
+            height=180,
         )
         where = st.segmented_control(
             "Where is what really happened?", list(_AXES), default=next(iter(_AXES)), required=True
@@ -78,8 +82,9 @@ def show(space: Workspace) -> None:
         live.show("classes", board.id, lambda: board.json, {}, key="slide")
         text.say("Change a count to see what follows.", kind="quiet")
         counts = confusion.counts[shown][:, shown]
-        class_evidence.square_editor("counts", [given.classes[c] for c in shown], counts, set_count)
-        widgets.show_refusal()
+        class_evidence.square_editor(
+            "counts", [given.classes[c] for c in shown], counts, set_count, is_count=True
+        )
     class_evidence.show(confusion, shown, changes.prices, space.settings.currency)
 
 

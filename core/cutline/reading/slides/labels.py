@@ -14,8 +14,8 @@ Role = Literal["truth", "predicted"]
 _ROLES: dict[Role, str] = {
     "truth": r"actual(?:s|ly)?|(?:ground[ _-]?)?truth|true|real(?:ly|ity)?|ref(?:erence)?|gt"
     r"|obs(?:erved|ervations?)?|gold(?:[ _-]standard)?|targets?|expected|y_?(?:test|val)",
-    "predicted": r"pred(?:s|ict(?:ed|ions?)?)?|said|called|classified|forecast(?:ed)?|estimated?|fitted"
-    r"|outputs?|y_?hat",
+    "predicted": r"pred(?:s|ict(?:ed|ions?)?)?|said|called|classified|forecast(?:ed)?|estimated?"
+    r"|fitted|outputs?|y_?hat",
 }
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
 _FILLER = (
@@ -41,7 +41,8 @@ _RATE = re.compile(
 )
 _CAPTION = re.compile(
     rf"(?i){_START}(confusion|matrix|table|figure|results?|model|fold|epoch|threshold|counts|"
-    rf"prices|costs?|set|data|auc|kappa|rows?|col(umn)?s?|normali[sz]ed){_END}|[:%]$| [:=] |^\w+ ?[:=] ?\d"
+    rf"prices|costs?|set|data|auc|kappa|rows?|col(umn)?s?|normali[sz]ed){_END}"
+    r"|[:%]$| [:=] |^\w+ ?[:=] ?\d"
 )
 _LONGEST_LABEL = 8  # words
 
