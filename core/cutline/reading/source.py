@@ -17,6 +17,7 @@ from cutline.errors import InputError, quoted
 from cutline.reading import limits
 
 GZIP_MARK = b"\x1f\x8b"
+JSON_START = rb'[\s\[]*+\{\s*["}]'
 DecimalMark = Literal[".", ","]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 ENCODINGS = {
@@ -51,6 +52,11 @@ class Source:
     decimal: DecimalMark | None = None
     separator: str | None = None
     encoding: str | None = None
+
+    @property
+    def stem(self) -> str:
+        """What to call a column that the file gives no name."""
+        return Path(self.name.removesuffix(".gz")).stem
 
     def __post_init__(self) -> None:
         if self.separator not in (None, *SEPARATORS) or self.decimal not in (None, ".", ","):
@@ -103,10 +109,28 @@ def unpacked(source: Source) -> bytes:
     try:
         # Measuring first keeps nothing, so a small file that unpacks hugely costs no memory.
         with gzip.open(io.BytesIO(source.data)) as stream:
-            limits.check_bytes(source.name, stream.seek(limits.BYTES + 1))
-        return gzip.decompress(source.data)
+            size = measure(source.name, stream)
+            stream.seek(0)
+            return stream.read(size)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{quoted(source.name)} is a damaged gzip file: {error}.") from error
+
+
+def measure(name: str, stream: _Stream) -> int:
+    """The size of what unpacks from `stream`, which is refused if it is past a limit."""
+    size = lines = objects = 0
+    chunk = stream.read(2**22)
+    is_text, is_json = b"\0" not in chunk[:1000], re.match(JSON_START, chunk)
+    while chunk:
+        size += len(chunk)
+        limits.check_bytes(name, size)
+        if is_text and lines <= limits.ROWS + 1:
+            lines += chunk.count(b"\n")
+        if is_json:
+            objects += chunk.count(b"{")
+        chunk = stream.read(2**22)
+    limits.check_rows(name, max(lines - 1, objects))
+    return size
 
 
 def _read_within_limit(name: str, stream: _Stream) -> bytes:

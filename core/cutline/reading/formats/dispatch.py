@@ -1,54 +1,79 @@
 """Tell a file's format by its content, and read it."""
 
+import io
 import re
+import zipfile
+import zlib
+from dataclasses import replace
 
-import charset_normalizer
-
-from cutline.errors import InputError
+from cutline.errors import Doubt, InputError
+from cutline.reading.formats import archive
+from cutline.reading.formats.arrays import NPY_MARK, read_npy, read_npz
 from cutline.reading.formats.delimited import read_delimited
-from cutline.reading.formats.records import read_json, read_parquet
-from cutline.reading.source import Source, unpacked
+from cutline.reading.formats.fields import with_line_feeds
+from cutline.reading.formats.json_records import read_json
+from cutline.reading.formats.text import decoded
+from cutline.reading.formats.unread import refuse_known, unread
+from cutline.reading.source import JSON_START, Source, unpacked
 from cutline.reading.table import Table
 
 
-def read_table(source: Source) -> Table:
+def read_table(source: Source, is_member: bool = False) -> Table:
+    """`is_member` says that the file came out of a zip archive."""
     data = unpacked(source)
-    if data.startswith(b"PAR1"):
-        return read_parquet(source, data)
-    if data.startswith(b"PK\x03\x04"):
-        from cutline.reading.formats.workbook import (
-            read_workbook,  # only workbooks need its library
-        )
+    if data.startswith((b"PAR1", b"ARROW1\0\0", b"\xff\xff\xff\xff")):
+        from cutline.reading.formats import columnar  # its library is slow to import
 
-        return read_workbook(source, data)
-    text = as_utf8(source, data)
-    if re.match(rb'\s*(\[\s*)?\{\s*["}]', text):
-        return read_json(source, text)
-    return read_delimited(source, text)
+        read = columnar.read_parquet if data.startswith(b"PAR1") else columnar.read_arrow
+        return read(source, data)
+    if data.startswith(NPY_MARK):
+        return read_npy(source, data)
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        refuse_known(source.name, data)
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as zipped:
+                return _read_zip(source, data, zipped, is_member)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            problem = "is a damaged zip archive, and no Excel workbook that can be read."
+            raise InputError(f"{source.name} {problem}") from error
+    text, notes = decoded(source, data)
+    if re.match(JSON_START, text):
+        table = read_json(source, with_line_feeds(text))
+    else:
+        table = read_delimited(source, text)
+    return replace(table, notes=table.notes + notes)
 
 
 def read_text(source: Source) -> str:
-    return as_utf8(source, unpacked(source)).decode()
+    return with_line_feeds(as_utf8(source, unpacked(source))).decode()
 
 
 def as_utf8(source: Source, data: bytes) -> bytes:
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if found is not None and (found.bom or found.encoding != "utf_8"):
-        data = str(found).encode()
-    if found is None or data.count(b"\0", 0, 1000) > 3:
-        raise InputError(
-            f"{source.name} is in no format that Cutline reads. "
-            "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
-        )
-    return _bare(data)
+    return decoded(source, data)[0]
 
 
-def _bare(text: bytes) -> bytes:
-    """With one kind of line end, and without the fence of a table copied from a chat."""
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if text.startswith(b"```"):
-        text = text[max(text.find(b"\n"), 0) :].rstrip().removesuffix(b"```")
-    return text
+def _read_zip(source: Source, data: bytes, zipped: zipfile.ZipFile, is_member: bool) -> Table:
+    archive.check(source, zipped)
+    names = zipped.namelist()
+    if "xl/workbook.xml" in names:
+        from cutline.reading.formats.workbook import read_workbook  # only they need its library
+
+        return read_workbook(source, data, zipped)
+    if "[Content_Types].xml" in names:
+        raise unread(source.name, "an Office file other than .xlsx")
+    members = archive.tables(source, zipped)
+    if all(name.endswith(".npy") for name in members):
+        return read_npz(source, zipped, members)
+    if is_member:
+        raise unread(source.name, "a zip archive inside another", "Unpack it first.")
+    if len(members) == 1:
+        table = read_table(archive.member(source, zipped, members[0]), is_member=True)
+        return replace(table, name=source.name)
+    chosen = archive.choose(source, members)
+    try:
+        table = read_table(archive.member(replace(source, sheet=None), zipped, chosen), True)
+    except Doubt as doubt:
+        if doubt.setting != "sheet":
+            raise
+        raise InputError(f"{doubt} Unpack it from {source.name} to choose one.") from doubt
+    return replace(table, name=source.name, sheet=chosen, sheets=tuple(members))

@@ -19,7 +19,7 @@ Parts = dict[str, pl.Series]
 
 _SHORT_VECTOR = 32
 _MOST_DEPTH = 8
-_SPARK_VECTOR = {"type", "size", "indices", "values"}
+SPARK_VECTOR = {"type", "size", "indices", "values"}
 
 _CALL = r"(?:tensor|array|Array|tf\.Tensor|DenseVector|Decimal|(?:np|numpy)\.\w+)\("
 _WRAPPED = rf"(?s)^\s*(?:\[.*\]|{_CALL}.*\))\s*$"
@@ -32,13 +32,13 @@ _OBJECT = r"""[\s\[]*\{\s*["'}]"""
 def working_columns(
     headers: Sequence[str], values: Sequence[pl.Series]
 ) -> tuple[list[str], list[pl.Series]]:
-    """A column that needs no change comes back as the same object."""
+    """Each series keeps the name of the one that it came from."""
     room = limits.most_columns(len(values[0])) - len(values)
     found: list[tuple[str, pl.Series]] = []
     for header, column in zip(headers, values, strict=True):
         columns = _spread(header, column, room + 1, len(values) == 1)
         room -= len(columns) - 1
-        found += columns
+        found += [(name, part.alias(column.name)) for name, part in columns]
     return [header for header, _ in found], [column for _, column in found]
 
 
@@ -46,7 +46,7 @@ def _spread(
     header: str, values: pl.Series, room: int, alone: bool, depth: int = 0
 ) -> list[tuple[str, pl.Series]]:
     """At most `room` columns."""
-    values = _plain(values)
+    values = plain(values)
     parts = _parts(header, values, room, alone) if depth < _MOST_DEPTH else {}
     if not 0 < len(parts) <= room:
         return [(header, values)]
@@ -56,10 +56,10 @@ def _spread(
     return found
 
 
-def _plain(values: pl.Series) -> pl.Series:
+def plain(values: pl.Series) -> pl.Series:
     dtype = values.dtype
     if isinstance(dtype, pl.BaseExtension):
-        return _plain(values.ext.storage())
+        return plain(values.ext.storage())
     if dtype == pl.Float16:
         return values.cast(pl.Float32)
     if dtype == pl.Duration:
@@ -78,6 +78,11 @@ def _binary_as_text(values: pl.Series) -> pl.Series:
             return text
     except pl.exceptions.ComputeError:
         pass
+    return as_hex(values)
+
+
+def as_hex(values: pl.Series) -> pl.Series:
+    """Sixteen bytes get the hyphens of a UUID."""
     uuid = r"^(.{8})(.{4})(.{4})(.{4})(.{12})$"
     return values.bin.encode("hex").str.replace(uuid, "$1-$2-$3-$4-$5")
 
@@ -109,7 +114,7 @@ def _first_filled(cells: pl.Series) -> str:
 
 
 def _fields(fields: dict[str, pl.Series]) -> Parts:
-    if {"type", "values"} <= fields.keys() <= _SPARK_VECTOR:
+    if {"type", "values"} <= fields.keys() <= SPARK_VECTOR:
         is_dense = (fields["type"].cast(pl.String) == "1").all()
         return {"": fields["values"]} if is_dense else {}
     return {f".{name}": field for name, field in fields.items()}

@@ -1,41 +1,77 @@
 """Excel workbooks."""
 
-import io
-import re
 import zipfile
-import zlib
 from dataclasses import replace
+from datetime import date, time
+from xml.etree.ElementTree import ParseError
 
 import fastexcel
+import numpy as np
 import polars as pl
 
 from cutline.errors import Doubt, InputError, listed, quoted
-from cutline.reading import limits
+from cutline.reading.formats import sheet_xml
 from cutline.reading.formats.grid import filled_rows, table_below
-from cutline.reading.formats.header import find_header
+from cutline.reading.formats.header import Header, find_header
 from cutline.reading.source import Source
-from cutline.reading.table import Table
+from cutline.reading.table import Table, Written
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
-_SPREADSHEET_CELL_BYTES = 32
+_DATE_OR_BOOLEAN = r"^(\d{4}-\d\d-\d\d \d\d:\d\d:[\d.]+|true|false)$"
+_DAY_OF_BARE_TIMES = date(1899, 12, 31)
+_DAMAGE = (fastexcel.FastExcelError, RuntimeError, ParseError, KeyError, StopIteration)
 
 
-def read_workbook(source: Source, data: bytes) -> Table:
+def read_workbook(source: Source, data: bytes, zipped: zipfile.ZipFile) -> Table:
+    sheet_xml.check_size(source, zipped)
     try:
-        _check_size(source, data)
         book = fastexcel.read_excel(data)
         sheet = _choose_sheet(source, book)
-        grid = _cells(book, sheet)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, fastexcel.FastExcelError) as error:
-        raise InputError(
-            f"{source.name} is a zip archive but no Excel workbook that can be read. "
-            "Unpack it, or save it as .xlsx or CSV."
-        ) from error
-    grid, places = filled_rows(grid, pl.int_range(1, len(grid) + 1, eager=True))
-    header = find_header(source, grid, places, "row")
+        path = sheet_xml.path_of(zipped, sheet)
+        formulas, merged = (
+            sheet_xml.bare_formulas(zipped, path),
+            sheet_xml.merged_rows(zipped, path),
+        )
+        grid = _with_cells(_cells(book, sheet), sheet_xml.long_numbers(zipped, path))
+    except _DAMAGE as error:
+        raise InputError(f"{source.name} is a damaged workbook. Save it again.") from error
+    places = pl.int_range(1, len(grid) + 1, eager=True)
+    header = find_header(source, *filled_rows(grid, places), "row")
+    beside = _beside(header, grid)
+    width = grid.width - len(beside)
+    header = replace(header, written=header.written[:width])
+
     below = places >= header.first_place
-    table = table_below(source, header, grid.filter(below), places.filter(below), "row")
-    return replace(table, sheet=sheet, sheets=tuple(book.sheet_names))
+    body, places = filled_rows(grid[:, :width].filter(below), places.filter(below))
+    if body.is_empty():
+        raise InputError(f"{source.name} has no rows of data.")
+    body = _with_cells(grid, formulas)[places - 1, :width]
+    tops = _merged_tops(merged, body, places)
+    body = body.with_columns(body[name].gather(rows) for name, rows in tops.items())
+    typed = {
+        name: column.gather(places - header.first_place).gather(
+            tops.get(name, np.arange(len(body)))
+        )
+        for name, column in _typed(book, sheet, body, header.first_place).items()
+    }
+    table = table_below(
+        source, header, body, places, "row", as_written=lambda c: typed.get(c.name, c).clone
+    )
+
+    notes = list(table.notes)
+    if tops:
+        notes.append("A cell that is merged over several rows counts for each of them.")
+    if bare := [c.name for c in table.columns if c.values.name in map(str, formulas)]:
+        notes.append(f"The formulas in {listed(map(quoted, bare))} were never calculated.")
+    remarks = [column.gather(places - 1) for column in grid.select(beside)]
+    if any(grid[name].count() for name in beside):
+        notes.append("Passed over the cells to the right of the table, which have no header.")
+    return replace(
+        table,
+        written=(*table.written, *(Written("", each.clone) for each in remarks if each.count())),
+        notes=tuple(notes),
+        sheet=sheet,
+        sheets=tuple(book.sheet_names),
+    )
 
 
 def _choose_sheet(source: Source, book: fastexcel.ExcelReader) -> str:
@@ -60,7 +96,7 @@ def _choose_sheet(source: Source, book: fastexcel.ExcelReader) -> str:
 def _cells(book: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
     """Every cell as text. The library's own text rounds numbers, so those are read again."""
     texts, numbers = (
-        book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind).to_polars()
+        _loaded(book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind))
         for kind in ("string", "float")
     )
     columns = []
@@ -70,23 +106,65 @@ def _cells(book: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _check_size(source: Source, data: bytes) -> None:
-    """The reader lays a sheet out in full, so one far-off cell could take all memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_bytes(source.name, sum(entry.file_size for entry in archive.infolist()))
-        for entry in archive.infolist():
-            rows = columns = 0
-            with archive.open(entry) as stream:
-                end = b""
-                while chunk := stream.read(2**22):
-                    if cells := _FILLED_CELL.findall(end + chunk):
-                        letters, numbers = zip(*cells, strict=True)
-                        columns = max(columns, *map(_column_number, set(letters)))
-                        rows = max(rows, *map(int, set(numbers)))
-                        limits.check_shape(source.name, rows, columns)
-                        limits.check_bytes(source.name, rows * columns * _SPREADSHEET_CELL_BYTES)
-                    end = chunk[-200:]
+def _loaded(sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
+    """With each column named by its number in the sheet, from 0."""
+    frame = sheet.to_polars()
+    frame.columns = [str(column.absolute_index) for column in sheet.selected_columns]
+    return frame
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+def _with_cells(grid: pl.DataFrame, cells: dict[int, dict[int, str]]) -> pl.DataFrame:
+    for at, texts in cells.items():
+        texts = {row - 1: text for row, text in texts.items() if 0 < row <= len(grid)}
+        if str(at) in grid.columns and texts:
+            grid = grid.with_columns(grid[str(at)].clone().scatter([*texts], [*texts.values()]))
+    return grid
+
+
+def _beside(header: Header, grid: pl.DataFrame) -> list[str]:
+    """The columns past the last name."""
+    named = [at for at, name in enumerate(header.names or ()) if name]
+    return grid.columns[named[-1] + 1 :] if named else []
+
+
+def _merged_tops(
+    merged: dict[int, list[tuple[int, int]]], body: pl.DataFrame, places: pl.Series
+) -> dict[str, pl.Series]:
+    """For each column with merged cells, the row of the body that holds each row's value."""
+    tops, rows = {}, places.to_numpy()
+    for at, spans in merged.items():
+        firsts, lasts = np.array(sorted(spans)).T
+        span = np.maximum(np.searchsorted(firsts, rows, side="right") - 1, 0)
+        inside = (firsts[span] < rows) & (rows <= lasts[span]) & np.isin(firsts[span], rows)
+        if str(at) in body.columns and inside.any():
+            tops[str(at)] = pl.Series(np.searchsorted(rows, np.where(inside, firsts[span], rows)))
+    return tops
+
+
+def _typed(
+    book: fastexcel.ExcelReader, sheet: str, body: pl.DataFrame, first_row: int
+) -> dict[str, pl.Series]:
+    """From `first_row` down, the columns that hold only dates, times or booleans."""
+    wanted = {c.name for c in body if c.count() and c.str.contains(_DATE_OR_BOOLEAN).all()}
+    if not wanted:
+        return {}
+    try:
+        found = book.load_sheet(
+            sheet,
+            header_row=None,
+            skip_rows=first_row - 1,
+            schema_sample_rows=None,
+            use_columns=lambda column: str(column.absolute_index) in wanted,
+        )
+        return {c.name: _narrowed(c) for c in _loaded(found) if c.dtype != pl.String}
+    except fastexcel.UnsupportedColumnTypeCombinationError:
+        return {}
+
+
+def _narrowed(column: pl.Series) -> pl.Series:
+    """A workbook stores a day, or a time of day, as both."""
+    if column.dtype != pl.Datetime:
+        return column
+    if (column.dt.date() == _DAY_OF_BARE_TIMES).all():
+        return column.dt.time()
+    return column.dt.date() if (column.dt.time() == time()).all() else column

@@ -12,17 +12,27 @@ _WITH_MONTH_NAME = ("%d-%B-%Y", "%B-%d-%Y", "%d-%B-%y")
 _BY_ORDER = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
 DATE_ORDERS = tuple(_BY_ORDER)
 _TIME_OF_DAY = r"[T ,]+\d{1,2}:\d\d.*$"
+_MONTH_WORDS = names.DATE_WORDS | {"month", "period", "yearmonth", "yyyymm", "ym", "vintage"}
+_MONTH = r"^((?:19|20)\d\d)(?:[-/.M]?(0[1-9]|1[0-2])|[-/M]([1-9]))(?:\.0)?$"
 # What a number in a date column can be: its range, its day 0, and its units a day.
 _COUNTED = ((2e4, 8e4, 25_569, 1), (3e8, 4e9, 0, 86_400), (3e11, 4e12, 0, 86_400_000))
 
 
 def read_dates(column: Column, order: str | None) -> pl.Series | None:
-    """The day as written, whatever the time zone. None if this is no column of dates."""
+    """The day as written, whatever the time zone. None if this is no column of dates.
+
+    A month, such as 202508, is its first day.
+    """
     values = column.values
     if values.dtype in (pl.Date, pl.Datetime):
         return values.dt.date()
     if column.sample.is_empty():
         return None
+    if _MONTH_WORDS.intersection(names.words(column.header)) and _are_months(column.sample):
+        cells = values.cast(pl.String).str.strip_chars()
+        if _are_months(cells.unique()):
+            first_days = cells.str.extract(_MONTH, 0).str.replace(_MONTH, "$1-$2$3-1")
+            return first_days.str.to_date("%Y-%m-%d")
     is_named = bool(names.DATE_WORDS.intersection(names.words(column.header)))
     sample = column.sample.cast(pl.Float64, strict=False)
     if sample.null_count() == 0:
@@ -48,6 +58,11 @@ def read_dates(column: Column, order: str | None) -> pl.Series | None:
             column.fault(row, "could be day-first or month-first."), "date_order", DATE_ORDERS
         )
     return bare.replace_strict(written, days, default=None)
+
+
+def _are_months(cells: pl.Series) -> bool:
+    filled = cells.filter(_bare(cells).is_not_null()).str.strip_chars()
+    return not filled.is_empty() and filled.str.contains(_MONTH).all()
 
 
 def _bare(cells: pl.Series) -> pl.Series:

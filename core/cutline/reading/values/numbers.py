@@ -13,7 +13,7 @@ from cutline.reading.values import spelling
 def read_numbers(column: Column, role: str) -> Array:
     """Floats, with NaN where a value is missing. `role` is what the column is wanted as."""
     values = column.values
-    if values.dtype.is_nested() or values.dtype.is_temporal() or values.dtype == pl.Binary:
+    if values.dtype.is_nested() or values.dtype.is_temporal():
         raise InputError(
             f"Column {quoted(column.name)} holds {values.dtype} values, not numbers. "
             f"Choose another {role} column."
@@ -54,6 +54,9 @@ def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:
     wrong = (numbers.is_null() & bare.is_not_null()).arg_true()
     if len(wrong):
         row = wrong[0]
+        if cells[row].startswith("="):
+            problem = "is a formula with no result. Open the file in a spreadsheet, and save it."
+            raise InputError(column.fault(row, problem))
         other_way = spelling.numbers_either_way(cells.gather([row]))[0] is not None
         problem = "has another decimal mark than the rest" if other_way else "is not a number"
         raise InputError(

@@ -7,6 +7,7 @@ from cutline.reading.source import DecimalMark
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n")
 MISSING_NUMBER = (*MISSING, "none", "-nan")  # "none" may well be the name of a class
 
+_LONGEST = 1200  # no float needs more digits
 _EXPONENT = r"(e[+-]?\d+)?"
 _STYLES: dict[DecimalMark, str] = {
     ".": rf"^[+-]?(([1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}}|\d+)(\.\d*)?|\.\d+){_EXPONENT}$",
@@ -31,7 +32,9 @@ def bare_numbers(cells: pl.Series) -> pl.Series:
     A percent sign becomes an exponent, which divides by 100 without a second rounding.
     """
     text = (
-        pl.first()
+        pl.when(pl.first().str.len_bytes() > _LONGEST)
+        .then(pl.lit("too long"))  # a text that is stored once would be copied for every row
+        .otherwise(pl.first())
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.replace_all(r"[$€£¥₹]", "")
@@ -42,7 +45,7 @@ def bare_numbers(cells: pl.Series) -> pl.Series:
         .str.replace(r"\s?%$", "e-2")
     )
     missing = text.is_in(MISSING_NUMBER)
-    return cells.to_frame().select(pl.when(~missing).then(text)).to_series()
+    return cells.to_frame().select(pl.when(~missing).then(text).alias(cells.name)).to_series()
 
 
 def parse(bare: pl.Series, mark: DecimalMark) -> pl.Series:
