@@ -124,7 +124,7 @@ def test_a_file_cut_short_or_with_a_wrong_byte_is_read_or_refused(form, share, c
     try:
         assert table(data[:at] + (b"" if cut else b"\x7f" + data[at + 1 :])).height <= len(data)
     except cutline.InputError as error:
-        assert "file" in str(error) or "x" in str(error)
+        assert str(error).startswith(("file", '"file"', "x", '"x'))
 
 
 def test_an_array_is_named_by_its_file():
@@ -189,6 +189,30 @@ def test_nested_json_is_spread_and_copied_whole(as_array):
     assert written(found)["gold"] == ['{"spam":1}', None]
 
 
+def test_a_json_array_of_bare_values():
+    assert cells(table("[1, 0]", "truth.json")) == {"truth": ["1", "0"]}
+    assert cells(table("[[0.25, 0.75]]", "p.json")) == {"p[0]": [0.25], "p[1]": [0.75]}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("{}", "no rows"),
+        ("[{}]", "no rows"),
+        ('{"\\ud800": 1}', "no character"),
+        ('{"y_true": [1, 0, 1], "y_score": [0.5, 0.2]}', '"y_true" has 3 and "y_score" has 2'),
+    ],
+)
+def test_json_that_is_no_table(text, words):
+    with pytest.raises(cutline.InputError, match=words):
+        table(text)
+
+
+def test_names_that_polars_takes_for_patterns():
+    found = table(parquet(pa.table({"*": ["a"], "^s$": [{"*": 1, "^a$": "b"}]})))
+    assert cells(found) == {"*": ["a"], "^s$.*": [1], "^s$.^a$": ["b"]}
+
+
 def test_one_json_record_is_one_row():
     assert table('{"label": 1, "score": 0.5, "tags": ["a", "b"]}\n').height == 1
 
@@ -235,12 +259,12 @@ def test_every_arrow_type_passes_the_commands(save, tmp_path, monkeypatch):
     }
     if save is parquet:
         del odd["interval"]
-    (tmp_path / "in").write_bytes(save(pa.table(COLUMNS | odd)))
-    roles = ["in", "--truth", "label", "--score", "score"]
+    (tmp_path / "in.parquet").write_bytes(save(pa.table(COLUMNS | odd)))
+    roles = ["in.parquet", "--truth", "label", "--score", "score"]
     assert main(["best", *roles, "--save", "cut.json"]) == 0
     assert main(["segments", *roles]) == main(["report", *roles, "-o", "out.html"]) == 0
     for output in ("out.csv", "out.xlsx", "out.parquet"):
-        assert main(["apply", "cut.json", "in", "-o", output]) == 0
+        assert main(["apply", "cut.json", "in.parquet", "-o", output]) == 0
     assert pq.read_table("out.parquet")["offset"].combine_chunks() == odd["offset"]
     for name in odd:
         for role in ("--truth", "--score", "--weight", "--by"):

@@ -68,13 +68,14 @@ def npy_header(shape, kind="<f8"):
     return saved.getvalue()
 
 
-def repeated_text_in_a_workbook(rows):
+def repeated_text_in_a_workbook(rows, text="long text " * 3000):
     def make(path):
         with xlsxwriter.Workbook(path) as book:
             sheet = book.add_worksheet()
             sheet.write_row(0, 0, ["y", "s", "text"])
             for row in range(1, rows + 1):
-                sheet.write_row(row, 0, [row % 2, 0.5, "long text " * 3000])
+                sheet.write_row(row, 0, [row % 2, 0.5])
+                sheet.write_string(row, 2, text)
 
     return make
 

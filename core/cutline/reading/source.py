@@ -11,8 +11,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, Protocol
 
-import polars as pl
-
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
 
@@ -95,9 +93,12 @@ def is_too_large(path: str) -> bool:
     if file.is_dir() or file.suffix.lower() != ".parquet":
         is_text = {".csv", ".tsv"} & set(map(str.lower, file.suffixes))
         return file.is_dir() or bool(is_text and file.stat().st_size > limits.BYTES)
+    import pyarrow.parquet  # slow to import, but polars panics at some types
+
     try:
-        rows = pl.scan_parquet(file, glob=False).select(pl.len()).collect().item()
-    except (OSError, pl.exceptions.PolarsError):
+        with file.open("rb") as stream:
+            rows = pyarrow.parquet.read_metadata(stream).num_rows
+    except (OSError, pyarrow.ArrowException):
         return False  # the reader will say what is wrong with it
     return bool(rows > limits.ROWS or file.stat().st_size > limits.BYTES)
 

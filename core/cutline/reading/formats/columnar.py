@@ -98,6 +98,8 @@ def _text(value: Any) -> str | None:
 
 def _unextended(column: pl.Series, kind: pa.DataType) -> pl.Series:
     """As it is stored, but a UUID as text."""
+    if not isinstance(kind, pa.BaseExtensionType):
+        return column
     stored = column.ext.storage()
     return as_hex(stored) if kind == pa.uuid() else stored
 
@@ -153,7 +155,7 @@ def _restorable(kind: pa.DataType) -> pa.DataType | None:
 
 
 def _text_lengths(column: pl.Series) -> Iterator[pl.Series]:
-    dtype = column.dtype
+    dtype, column = column.dtype, column.alias("")
     if dtype == pl.String:
         yield column.str.len_bytes()
     elif dtype == pl.Binary:
@@ -163,8 +165,8 @@ def _text_lengths(column: pl.Series) -> Iterator[pl.Series]:
     elif isinstance(dtype, pl.BaseExtension):
         yield from _text_lengths(column.ext.storage())
     elif isinstance(dtype, pl.Struct):
-        for field in dtype.fields:
-            yield from _text_lengths(column.struct.field(field.name))
+        for field in column.struct.unnest():
+            yield from _text_lengths(field)
     elif isinstance(dtype, pl.Map):
         yield from _text_lengths(column.to_physical())
     elif isinstance(dtype, pl.List | pl.Array) and not dtype.inner.is_numeric():

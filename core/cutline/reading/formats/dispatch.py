@@ -37,7 +37,8 @@ def read_table(source: Source, is_member: bool = False) -> Table:
             problem = "is a damaged zip archive, and no Excel workbook that can be read."
             raise InputError(f"{source.name} {problem}") from error
     text, notes = decoded(source, data)
-    if re.match(JSON_START, text):
+    # An array of bare values could as well be a line of CSV, so there the name decides.
+    if re.match(JSON_START, text) or (".json" in source.name and re.match(rb"\s*\[", text)):
         table = read_json(source, with_line_feeds(text))
     else:
         table = read_delimited(source, text)

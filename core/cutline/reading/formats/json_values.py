@@ -38,13 +38,16 @@ class Records:
         self.height += 1
 
     def columns(self) -> dict[str, pl.Series]:
+        if not self.names:
+            return {}
+        "".join(self.names).encode()  # raises for half a surrogate pair, as a value would
         self._pack()
         return dict(zip(self.names, pl.concat(self._frames, how="diagonal"), strict=True))
 
     def _pack(self) -> None:
         columns = [
             pl.Series(str(at), [cell(record.get(name)) for record in self._batch], pl.String)
-            for at, name in enumerate(self.names)
+            for at, name in enumerate(self.names or [""])
         ]
-        self._frames.append(pl.DataFrame(columns, height=len(self._batch)))
+        self._frames.append(pl.DataFrame(columns))
         self._batch = []

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from cutline.errors import Doubt, listed, quoted
+from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.source import Source
+
+_TRUTH_OR_SCORE = (names.SURE_TRUTH | names.LIKELY_TRUTH | names.SCORE) - {"class"}
 
 
 def of_one_length(source: Source, lengths: Mapping[str, int]) -> tuple[list[str], tuple[str, ...]]:
@@ -18,8 +20,10 @@ def of_one_length(source: Source, lengths: Mapping[str, int]) -> tuple[list[str]
         groups[length].append(name)
     ordered = [groups[length] for length in sorted(groups, reverse=True)]
     tables = [group for group in ordered if _named(group) > 1]
+    if not tables:
+        _refuse_unequal(source, lengths)
     if len(tables) < 2:
-        return max(ordered, key=_named) if tables else ordered[0], ()
+        return (tables or ordered)[0], ()
     choices = tuple(group[0] for group in tables)
     if chosen := next((group for group in tables if source.sheet in group), None):
         return chosen, choices
@@ -31,9 +35,15 @@ def of_one_length(source: Source, lengths: Mapping[str, int]) -> tuple[list[str]
     )
 
 
+def _refuse_unequal(source: Source, lengths: Mapping[str, int]) -> None:
+    named = {name: size for name, size in lengths.items() if names.key(name) in _TRUTH_OR_SCORE}
+    if len(named) > 1:
+        sizes = listed(f"{quoted(name)} has {size:,}" for name, size in named.items())
+        raise InputError(f"{source.name}: the columns need as many values each, but {sizes}.")
+
+
 def _named(group: list[str]) -> int:
-    words = (names.SURE_TRUTH | names.LIKELY_TRUTH | names.SCORE) - {"class"}
-    return sum(not words.isdisjoint(names.words(name)) for name in group)
+    return sum(not _TRUTH_OR_SCORE.isdisjoint([names.key(n), *names.words(n)]) for n in group)
 
 
 def passed_over(left: list[str], why: str = "not having one value a row") -> list[str]:

@@ -21,6 +21,8 @@ _SHORT_VECTOR = 32
 _MOST_DEPTH = 8
 SPARK_VECTOR = {"type", "size", "indices", "values"}
 
+_POLARS_PATTERN = r"(?s)\*|\^.*\$"  # a series with such a name cannot be worked on
+
 _CALL = r"(?:tensor|array|Array|tf\.Tensor|DenseVector|Decimal|(?:np|numpy)\.\w+)\("
 _WRAPPED = rf"(?s)^\s*(?:\[.*\]|{_CALL}.*\))\s*$"
 _WRAPPING = rf"(?s),\s*(?:device|dtype|grad_fn|requires_grad|shape)=.*|{_CALL}|[\[\])]"
@@ -36,9 +38,10 @@ def working_columns(
     room = limits.most_columns(len(values[0])) - len(values)
     found: list[tuple[str, pl.Series]] = []
     for header, column in zip(headers, values, strict=True):
-        columns = _spread(header, column, room + 1, len(values) == 1)
+        columns = _spread(header, column.alias(""), room + 1, len(values) == 1)
         room -= len(columns) - 1
-        found += [(name, part.alias(column.name)) for name, part in columns]
+        own = "" if re.fullmatch(_POLARS_PATTERN, column.name) else column.name
+        found += [(name, part.alias(own)) for name, part in columns]
     return [header for header, _ in found], [column for _, column in found]
 
 
@@ -96,7 +99,7 @@ def _parts(header: str, values: pl.Series, room: int, alone: bool) -> Parts:
         if re.match(_WRAPPED, first):
             return _text_items(header, values, first, room, alone)
     elif isinstance(dtype, pl.Struct):
-        return _fields({field.name: values.struct.field(field.name) for field in dtype.fields})
+        return _fields({field.name: field.alias("") for field in values.struct.unnest()})
     elif isinstance(dtype, pl.Map):
         entry = pl.Struct({"key": dtype.key, "value": dtype.value})
         return _parts(header, values.cast(pl.List(entry)), room, alone)
@@ -218,6 +221,8 @@ def _text_items(header: str, cells: pl.Series, first: str, room: int, alone: boo
 
 def _typed(cells: pl.Series) -> pl.Series:
     """A program wrote these with a point, whatever the rest of the file uses."""
+    if cells.str.contains(r"^0\d").any():
+        return cells  # codes
     for dtype in (pl.Int64, pl.Float64):
         if (numbers := cells.cast(dtype, strict=False)).null_count() == cells.null_count():
             return numbers

@@ -36,10 +36,12 @@ def table_from_records(
     size: int,
     notes: Sequence[str] = (),
 ) -> Table:
-    records, places = Records(), array("I")
+    records, places, is_bare = Records(), array("I"), False
     for place, record in found:
-        if isinstance(record, list) and record and isinstance(record[0], dict):
-            record = {source.stem: record}  # labels with their scores
+        if not places:
+            is_bare = not isinstance(record, dict)
+        if is_bare:
+            record = {source.stem: record}  # a value or a list for each row
         if not isinstance(record, dict):
             shown = quoted(cell(record) or "null")
             raise InputError(f"{source.name}, {unit} {place}: {shown} is not an object.")

@@ -60,7 +60,8 @@ def read_workbook(source: Source, data: bytes, zipped: zipfile.ZipFile) -> Table
     notes = list(table.notes)
     if tops:
         notes.append("A cell that is merged over several rows counts for each of them.")
-    if bare := [c.name for c in table.columns if c.values.name in map(str, formulas)]:
+    stale = {str(at) for at, rows in formulas.items() if places.is_in([*rows]).any()}
+    if bare := [column.name for column in table.columns if column.values.name in stale]:
         notes.append(f"The formulas in {listed(map(quoted, bare))} were never calculated.")
     remarks = [column.gather(places - 1) for column in grid.select(beside)]
     if any(grid[name].count() for name in beside):
