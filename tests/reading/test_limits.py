@@ -137,6 +137,7 @@ CASES = {
     "a new key on each line": (new_keys('{"y":?,"s":0.5,"k#":1}', 200_000), "limit is"),
     "new keys within the limit on columns": (new_keys('{"y":?,"k#":1}', 9000), "different keys"),
     "new keys among lists": (new_keys('{"y":[?],"k#":1}', 9000), "different keys"),
+    "a long array of numbers": (zip_of("s.json", b"[", b"1," * 10**6, 51), "50,000,000"),
     "one huge record": (packed(b'[{"a":[', b"[],", 2**25, b"1]}]"), "limit of 16 MB"),
     "one huge line": (packed(b'{}\n{"a":[', b"[],", 2**25, b"1]}"), "limit of 16 MB"),
     "one huge object": (packed(b'{"a":[', b"1,", 2**25, b"1]}"), "limit of 4,000,000"),

@@ -26,7 +26,9 @@ _SPACE = re.compile(r"\s*")
 
 def read_json(source: Source, text: bytes) -> Table:
     """JSON Lines, one array of objects, or one object that holds the table."""
-    limits.check_rows(source.name, max(text.count(b"\n") - 1, text.count(b"{")))
+    # Each row is an object, or else a list, or else a bare value.
+    rows = text.count(b"{") or text.count(b"[") - 1 or text.count(b",")
+    limits.check_rows(source.name, max(text.count(b"\n") - 1, rows))
     try:
         if _is_by_line(text):
             # polars is several times faster, but takes no NaN and does not say where a fault is.
