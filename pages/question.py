@@ -191,24 +191,27 @@ def _test_rows(space: Workspace) -> None:
     likely = study.scored.derived("split column", lambda: split_column(table))
     settings = study.settings
 
-    def use(name: str | None) -> None:
-        try:
-            space.change(split=name, test_label=None)
-        except Doubt as doubt:  # no value is called "test": start with the last, and ask
-            space.change(split=name, test_label=(doubt.choices or ("",))[-1])
+    # A column in which no value is called "test" waits here until the user says which it is.
+    waiting: dict[str, Doubt] = space.made("split in doubt", dict, table)
 
-    with st.expander("Keep final test rows aside", expanded=bool(settings.split)):
+    def use(name: str | None, label: str | None = None) -> None:
+        try:
+            space.change(split=name, test_label=label)
+        except Doubt as doubt:
+            space.change(split=None, test_label=None)
+            waiting.clear()
+            waiting[name or ""] = doubt
+        else:
+            waiting.clear()
+
+    picked = next(iter(waiting), settings.split)
+    with st.expander("Keep final test rows aside", expanded=bool(picked)):
         columns = sorted((column.name for column in table.columns), key=lambda name: name != likely)
         hint = f"None, but “{likely}” could" if likely else "None"
-        bound(
-            optional_choice,
-            "The column that marks them",
-            settings.split,
-            use,
-            columns,
-            placeholder=hint,
-        )
-        if settings.split and settings.test_label:
-            values = read_classes(table.column(settings.split, "split")).names
-            setting(st.selectbox, "Test rows have the value", "test_label", values)
+        bound(optional_choice, "The column that marks them", picked, use, columns, placeholder=hint)
+        text.say(*map(str, waiting.values()), kind="caution")
+        if picked and (waiting or settings.test_label):
+            values = read_classes(table.column(picked, "split")).names
+            label = "Test rows have the value"
+            bound(optional_choice, label, settings.test_label, partial(use, picked), values)
         text.say("A second file of test rows can be added on the Data page.", kind="quiet")

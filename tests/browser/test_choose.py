@@ -2,7 +2,7 @@ import polars as pl
 from playwright.sync_api import expect
 
 from cutline import Sweep
-from tests.browser.looking import counts, expect_counts, settled, threshold
+from tests.browser.looking import counts, expect_counts, expect_data, settled, threshold
 from tests.driving import ROOT, enter, go_to, pick, point_at, slider, type_over, upload
 from tests.slow_answers import cells, count
 
@@ -54,6 +54,22 @@ def test_requirements_that_clash_and_a_guarantee(page):
     settled(page)
     require(page, "Precision", "at least", "0.5")
     expect(page.get_by_role("alert")).to_contain_text("together. Nearest is threshold")
+
+
+def test_a_split_with_no_value_called_test_is_asked_about(page, file):
+    rows = "1,0.9,oot\n0,0.2,oot\n" * 7 + "1,0.8,train\n0,0.1,train\n" * 20
+    upload(page, file("y,score,part\n" + rows, "parts.csv"))
+    expect_data(page, "parts.csv")
+    go_to(page, "Choose")
+    page.get_by_text("Keep final test rows aside").click()
+    pick(page, "The column that marks them", "part")
+    expect(page.get_by_text("Which value marks the test rows?")).to_be_visible()
+    settled(page)
+    expect(page.get_by_text("On the final test rows")).to_have_count(0)
+    pick(page, "Test rows have the value", "oot")
+    expect(page.get_by_text("On the final test rows")).to_be_visible()
+    expect(page.get_by_text("Which value marks the test rows?")).to_have_count(0)
+    expect(page.get_by_text("Catches 20 of 20")).to_be_visible()
 
 
 def test_a_review_band_has_two_handles_and_six_cells(page):

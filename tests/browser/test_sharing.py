@@ -124,7 +124,7 @@ def test_save_load_check_and_apply_agree_with_the_board(visit, address, answer, 
 
 
 def test_the_board_in_a_notebook(visit, file):
-    code = "import cutline\ncutline.board([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1], fn_cost=[5, 3, 0, 0])"
+    code = "import cutline\ncutline.board([1, 1, 0, 0], [0.9, 0.4, 0.6, 0.1], fn_cost=3)"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     NotebookClient(notebook, timeout=60).execute()
     (output,) = notebook.cells[0].outputs
@@ -136,4 +136,4 @@ def test_the_board_in_a_notebook(visit, file):
     expect_counts(board, (2, 1, 0, 1))
     slider(board).press("ArrowRight")
     expect_counts(board, (1, 1, 1, 1))
-    expect(board.get_by_test_id("cost")).to_have_text("4.00")
+    expect(board.get_by_test_id("cost")).to_have_text("4")
