@@ -163,6 +163,19 @@ def test_a_cell_too_long_for_excel_is_refused(long):
     assert sheet_rows(downloads.export(table, [1], "xlsx"))[1] == [0.1, "y" * 32_767]
 
 
+def test_the_dates_of_a_workbook_stay_dates():
+    rows = [
+        ["score", "at"],
+        [0.9, dt.datetime(2026, 1, 4)],
+        [0.1, dt.datetime(2026, 1, 5, 3, 4, 5)],
+    ]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    assert sheet_rows(downloads.export(table_of(saved.getvalue()), None, "xlsx")) == rows
+
+
 ID = uuid.UUID("d0b8ff80-7840-47ee-b299-41341234e675")
 NOON = dt.datetime(2026, 1, 4, 12, tzinfo=dt.UTC)
 TYPED = {

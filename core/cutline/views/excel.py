@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from datetime import date, datetime
 from typing import Any
 
 import polars as pl
@@ -49,12 +50,16 @@ def workbook(columns: Sequence[Written], height: int, decimal_commas: bool) -> b
         sheet = book.add_worksheet()
         sheet.add_write_handler(str, _write_text)
         all_digits = book.add_format({"num_format": "0"})  # or a long id shows as 1.23E+11
+        with_time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         sheet.write_row(0, 0, [column.header for column in columns])
         for at, column in enumerate(columns):
             cells = _cells(column, decimal_commas)
             if any(type(cell) is int and abs(cell) >= 10**7 for cell in cells):
                 sheet.set_column(at, at, 17, all_digits)
-            sheet.write_column(1, at, cells)
+            if any(isinstance(cell, date) for cell in cells):
+                sheet.set_column(at, at, 19)  # or it shows ###
+            has_times = any(isinstance(cell, datetime) for cell in cells)
+            sheet.write_column(1, at, cells, with_time if has_times else None)
     return saved.getvalue()
 
 
@@ -67,9 +72,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *_: object) -> Any
 
 def _cells(column: Written, decimal_commas: bool) -> list[Any]:
     cells = column.cells()
-    if cells.dtype == pl.Boolean:
-        return cells.to_list()
-    if cells.dtype == pl.Date and cells.dt.year().is_between(1901, 9999).all():
+    if cells.dtype == pl.Boolean or _are_sheet_dates(cells):
         return cells.to_list()
     texts = as_text(column).replace("", None)
     if cells.dtype.is_float() and cells.is_finite().all():
@@ -83,6 +86,16 @@ def _cells(column: Written, decimal_commas: bool) -> list[Any]:
         if all(text is None or f"{n}" == text for n, text in zip(numbers, texts, strict=True)):
             return numbers
     return texts.to_list()
+
+
+def _are_sheet_dates(cells: pl.Series) -> bool:
+    """Excel has no time zones, shows whole seconds, and miscounts the year 1900."""
+    if isinstance(cells.dtype, pl.Datetime):
+        if cells.dtype.time_zone or (cells.dt.nanosecond() > 0).any():
+            return False
+    elif cells.dtype != pl.Date:
+        return False
+    return bool(cells.dt.year().is_between(1901, 9999).all())
 
 
 def _exact(numbers: pl.Series) -> list[float | None]:
