@@ -133,7 +133,7 @@ def test_the_threshold_on_screen_stays_as_it_is():
     for name in ("threshold that float32 rounds down", "float32"):
         decision = CASES[name].decision()
         assert (decision.threshold, decision.view.threshold) == (0.7, "0.7")
-        assert sql(decision).startswith("-- Cut at 0.7. ")
+        assert "-- Cut at 0.7. " in sql(decision)
 
 
 def test_a_float32_rule_rounds_the_scores_of_a_float64_column():
@@ -199,11 +199,20 @@ def test_scores_that_are_not_plain_numbers(cells, words):
         assert in_sqlite(as_written[:2], sql(decision, dialect)) == [None, None]
 
 
-def test_a_column_with_no_header_of_its_own_is_explained():
-    decision = from_text("y,p,p\n1,0.1,0.9\n0,0.3,0.2\n", score="p (column 3)")
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("y,p,p\n1,0.1,0.9\n0,0.3,0.2\n", "p (column 3)"),
+        ('y,p\n1,"[0.1, 0.9]"\n0,"[0.8, 0.2]"\n', "p[1]"),
+        ('{"y": 1, "out": {"spam": 0.9}}\n{"y": 0, "out": {"spam": 0.2}}\n', "out.spam"),
+    ],
+)
+def test_a_column_with_no_header_of_its_own_is_explained(text, name):
+    decision = from_text(text, score=name)
+    assert_everywhere(decision, pl.DataFrame({name: [0.9, 0.2]}), ["1", "0"])
     code, _ = every_form(decision)
     for form in ("sql", "python"):
-        assert '"p (column 3)" must be a column of its own' in code[form]
+        assert f'"{name}" must be a column of its own' in code[form]
 
 
 def test_the_python_rule_gives_no_label_to_what_is_missing():
@@ -257,6 +266,13 @@ def test_a_form_that_cannot_be_right_says_why(text, options, words, answer, comm
     forms = answer("rule", saved, "sql")
     assert [*forms] == ["sql", "python", "not_offered"]
     assert words in forms["not_offered"]["scikit-learn"]
+
+
+def test_a_label_that_spark_would_expand_is_not_given_to_it():
+    case = replace(PLAIN, classes=("${price}", "b"))
+    with pytest.raises(NotOffered, match="for a variable"):
+        sql(case.decision(), "spark")
+    assert in_duckdb(case.frame, sql(case.decision(), "duckdb")) == case.expected
 
 
 def test_no_control_character_is_printed():

@@ -39,7 +39,7 @@ def python(decision: Decision) -> str:
             test = f"({test}) if said_positive else ({_within(tier.opposite)})"
         body += [f"if {test}:", f"    return {tier.answer!r}"]
     body.append(f"return {rule.answers[-1]!r}")
-    notes = wording.comments(wording.notes(decision, fields, understood=_AS_PLAIN), "#")
+    notes = wording.comments(wording.notes(decision, fields, understood=("plain", *_AS_PLAIN)), "#")
     # Inside the function, no comment can pass for a declaration of the file's encoding.
     lines = [f"MISSING = {MISSING_NUMBER!r}", "", "", "def decide(row):"]
     return "\n".join([*lines, *(f"    {line}" for line in (*notes, *body))])

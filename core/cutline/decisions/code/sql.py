@@ -85,6 +85,11 @@ class _Writer:
         for text in [*self.texts, *(field.name for field in self.fields.all)]:
             if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", text):
                 raise NotOffered(f"{quoted(text)} holds a control character. Rename it.")
+            if "${" in text and self.dialect in (None, "databricks", "hive", "spark", "spark2"):
+                raise NotOffered(
+                    f"Spark and Hive would take part of {quoted(text)} for a variable. "
+                    "Rename it, or choose another dialect."
+                )
             if self.dialect is None and re.search(r"""\\(['"]|\Z)""", text):
                 raise NotOffered(
                     f"In some engines the backslash in {quoted(text)} would escape a quote. "

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from cutline.analysis.decimals import threshold_text
@@ -12,6 +12,7 @@ from cutline.decisions.format_2 import NumberStyle, WrittenColumn
 from cutline.errors import InputError
 
 _PLAIN_NUMBERS: dict[NumberStyle, str] = {
+    "plain": "no text, lists or objects",
     "percent": "0.144 where the file had 14.4%",
     "decimal comma": "0.25 where the file had 0,25",
     "formatted": "1200.5, with no currency sign or mark for thousands",
@@ -103,7 +104,9 @@ def filter_notes(decision: Decision) -> list[str]:
     return [f"The cut was chosen on the rows where {rules}. This labels every row."]
 
 
-def notes(decision: Decision, fields: Fields, understood: Iterable[NumberStyle] = ()) -> list[str]:
+def notes(
+    decision: Decision, fields: Fields, understood: Collection[NumberStyle] = ()
+) -> list[str]:
     """What the columns must hold, and why a number is not the threshold on screen."""
     rule, found = decision.rule, filter_notes(decision)
     for field in fields.all:
@@ -112,7 +115,8 @@ def notes(decision: Decision, fields: Fields, understood: Iterable[NumberStyle] 
                 f"{inert(field.name)} must be a column of its own. In the file it was part of a "
                 "nested value, or had no header of its own."
             )
-        if field.numbers not in ("plain", *understood):
+    for field in fields.numeric:
+        if field.numbers not in understood:
             example = _PLAIN_NUMBERS[field.numbers]
             found.append(f"{inert(field.name)} must hold plain numbers: {example}.")
     bounds = [bound for tier in rule.tiers for bound in tier.bounds]
