@@ -176,6 +176,11 @@ def test_shares_and_sizes_give_counts(text, counts):
     assert read_counts(text, sizes=[100, 900]).numbers.tolist() == counts
 
 
+def test_a_table_wider_than_the_limit_is_refused():
+    with pytest.raises(InputError, match="1,000 classes"):
+        read_counts(("1," * 15_000 + "\n") * 2)
+
+
 def test_the_number_of_sizes_tells_a_class_from_totals():
     text = "cat 10 5 15\ndog 5 10 15\nfox 15 15 30"
     assert read_counts(text, sizes=[30, 30, 60]).names == ["cat", "dog", "fox"]

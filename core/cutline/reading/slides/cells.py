@@ -26,7 +26,7 @@ _NOISE = re.compile(
     r"|\b(array|tensor)\(|\[\d+,\]|\[,\d+\]|\*\*|\ufeff"
     r"|(?<=\d)[\u2009\u202f](?=\d{3})|(?<=\d)[^\S\t\n](?=%)"
 )
-_ANNOTATED = re.compile(r"(?<![\w.])(\d[\d.,]*%?) ?\((?:[nN] ?= ?)?(\d[\d.,]*%?)\)")
+_ANNOTATED = re.compile(r"(?<![\w.])(\d[\d.,]{0,20}%?) ?\((?:[nN] ?= ?)?(\d[\d.,]{0,20}%?)\)")
 
 
 @dataclass(frozen=True)

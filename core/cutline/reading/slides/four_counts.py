@@ -9,6 +9,7 @@ from cutline.reading.slides.cells import numbers_in, without_annotations
 from cutline.reading.slides.margins import Square
 
 _CELLS = ("tp", "fn", "fp", "tn")
+_LONGEST = 5000  # letters
 _NAME = (
     r"(?i)(?<![^\W\d_])(?:([tf])([pn])s?|(true|false)[ _-]?(pos|neg)(?:itive|ative)?s?)(?![^\W\d_])"
 )
@@ -20,7 +21,7 @@ def four_counts(text: str, are_counts: bool) -> Square | None:
     marked = re.sub(_NAME, _mark, without_annotations(text).replace("§", ""))
     marked = re.sub(r"(§\w\w) ?\(\1\)", r"\1", marked)  # True positives (TP)
     names = re.findall(r"§(\w\w)", marked)
-    if set(names) != set(_CELLS):
+    if set(names) != set(_CELLS) or len(marked) > _LONGEST:
         return None
     found = _beside(marked) or _in_order(marked, names)
     if found is None:

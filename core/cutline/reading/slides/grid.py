@@ -47,7 +47,7 @@ def blocks(lines: Sequence[Line]) -> Iterator[tuple[int, ...]]:
         body = list(run) if is_body else []
         while body and not any(lines[body[0]].cells[-lines[body[0]].values :]):
             del body[0]  # a title, with the empty cells of its row
-        if len(body) > limits.CLASSES + 2:
+        if max([len(body), *(lines[at].values for at in body)]) > limits.CLASSES + 3:
             raise InputError(f"The table has more than {limits.CLASSES:,} classes, the limit.")
         if body:
             yield tuple(body)
