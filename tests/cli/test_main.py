@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -36,10 +37,16 @@ def test_ctrl_c_ends_with_a_word(tmp_path):
 
 def test_ctrl_c_inside_a_library_ends_with_the_same_word(command, monkeypatch):
     def interrupted(_):
-        raise RuntimeError("Query interrupted") from KeyboardInterrupt()
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        raise RuntimeError("Query interrupted")
 
     monkeypatch.setattr(cuts, "at", interrupted)
-    assert command("at", "scores.csv") == (130, "", "cutline: Interrupted.\n")
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert command("at", "scores.csv") == (130, "", "cutline: Interrupted.\n")
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def test_code_is_printed_exactly_in_any_encoding():

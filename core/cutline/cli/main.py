@@ -1,8 +1,10 @@
 """Parse the command line, run one command, and turn its errors into messages."""
 
 import json
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from cutline.cli.options import parser
@@ -32,13 +34,12 @@ _INTERRUPTED = 130  # as shells report Ctrl-C
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
-    except (KeyboardInterrupt, Exception) as error:
-        if _is_interrupt(error):
-            show("cutline: Interrupted.", sys.stderr)
-            return _INTERRUPTED
-        if not isinstance(error, CutlineError):
-            raise
+        with _heeding_ctrl_c():
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        show("cutline: Interrupted.", sys.stderr)
+        return _INTERRUPTED
+    except CutlineError as error:
         show(f"cutline: {error}{_hint(error)}", sys.stderr)
         return 1 if isinstance(error, UnmetRequirement) else 2
 
@@ -59,11 +60,25 @@ def _run(words: list[str]) -> int:
     return 1 if answer.failure else 0
 
 
-def _is_interrupt(error: BaseException | None) -> bool:
-    """DuckDB wraps Ctrl-C in an error of its own."""
-    return error is not None and (
-        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__ or error.__context__)
-    )
+@contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """DuckDB turns Ctrl-C into an error of its own, with no trace of the cause."""
+    usual, presses = signal.getsignal(signal.SIGINT), []
+
+    def note(number: int, _: object) -> None:
+        presses.append(number)
+        raise KeyboardInterrupt
+
+    if usual is signal.default_int_handler:  # a job in the background ignores it
+        signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    except Exception as error:
+        if presses:
+            raise KeyboardInterrupt from error
+        raise
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _hint(error: CutlineError) -> str:
