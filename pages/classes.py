@@ -43,7 +43,7 @@ def _own_data(space: Workspace, data: Labelled) -> None:
     choices, rows = space.choices, merged_rows(space, data)
     confusion = rows.confusion
     text.say(findings.headline(confusion), kind="headline")
-    text.say(notes.left_out(data), *findings.warnings(confusion), kind="caution")
+    text.say(*notes.about_rows(data), *findings.warnings(confusion), kind="caution")
     shown = _shown_classes(space, confusion)
     board = space.made(
         "class board", lambda: ClassBoard(data.name, confusion, shown, rows), (rows, tuple(shown))

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cutline.errors import Doubt
+from cutline.errors import Doubt, NotInFile
+from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 from cutline.reading.used_rows import UsedRows
 from cutline.views import class_findings, notes, numerals
-from pages import pickers, places, samples, text, widgets, workspace
+from pages import filtering, pickers, places, samples, text, uploads, workspace
 from pages.draft import Draft, File
 from pages.workspace import Workspace
 
@@ -46,7 +47,7 @@ def _load_what_is_waiting(space: Workspace) -> None:
 
 
 def _uploader(label: str, make: Callable[[File], Draft], hint: str) -> None:
-    widgets.uploader(label, lambda source: pickers.submit(make(File(source))), hint)
+    uploads.uploader(label, lambda source: pickers.submit(make(File(source))), hint)
 
 
 def _sources(space: Workspace) -> None:
@@ -54,19 +55,19 @@ def _sources(space: Workspace) -> None:
     _uploader(
         "A file with the model's scores and what really happened",
         Draft,
-        "CSV and its kin, Excel, Parquet or JSON Lines. It stays in this server's memory.",
+        "CSV and its kin, Excel, Parquet, Arrow, JSON or numpy. It stays in this server's memory.",
     )
     with st.expander("Paste a table"), st.form("paste", border=False, clear_on_submit=True):
         st.text_area("Cells copied from a spreadsheet", key="pasted")
         st.form_submit_button("Use this table", on_click=_take_pasted)
-    draft = space.pending or space.draft
+    draft = space.settled
     if draft.scores.source and st.toggle("Add a second file"):
+        if not _lacks_a_column(space):
+            _other_half(draft, "The truth, if it is in a file of its own")
         _uploader(
-            "The truth, if it is in a file of its own",
-            lambda file: replace(
-                draft, truth=file, on=None, layout=replace(draft.layout, truth=None)
-            ),
-            "Joined on an id that both files have, or else row by row.",
+            "The negatives' scores, if the first file has only the positives'",
+            lambda file: replace(draft, negatives=file, layout=Layout()),
+            "One file of scores for each class.",
         )
         _uploader(
             "Final test rows, to judge the chosen cut on",
@@ -82,21 +83,41 @@ def _sources(space: Workspace) -> None:
             text.say(f"{sample.origin.capitalize()}. {sample.about}", kind="quiet")
 
 
+def _other_half(draft: Draft, label: str) -> None:
+    _uploader(
+        label,
+        lambda file: replace(draft, truth=file, on=None, layout=Layout(where=draft.layout.where)),
+        "Joined on an id that both files have, or else row by row.",
+    )
+
+
+def _lacks_a_column(space: Workspace) -> bool:
+    draft = space.settled
+    return isinstance(space.problem, NotInFile) and bool(draft.scores.source) and not draft.truth
+
+
 def _take_pasted() -> None:
     source = Source("pasted table", st.session_state.pasted.encode(errors="replace"))
     pickers.submit(Draft(File(source)))
 
 
 def _reading(space: Workspace) -> None:
-    draft, data = space.pending or space.draft, space.data
-    text.say(draft.scores.name, kind="headline")
+    draft, data = space.settled, space.data
+    table = draft.rows_if_readable()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.say(draft.scores.name, kind="headline")
+        if table:
+            filtering.show(space, pickers.submit)
     with st.container():
         if space.problem:
             alert = st.warning if isinstance(space.problem, Doubt) else st.error
             alert(text.plain(space.problem))
         else:
             _understood(space)
-    table = draft.table_if_readable()
+        if _lacks_a_column(space):
+            assert isinstance(space.problem, NotInFile)
+            what = "the truth is" if space.problem.setting == "truth" else "the model's output is"
+            _other_half(draft, f"If {what} in another file, add it here")
     pickers.show(draft, table, None if space.pending else data, space.problem)
     with st.container(horizontal=True, vertical_alignment="center"):
         if space.pending:
@@ -112,7 +133,7 @@ def _understood(space: Workspace) -> None:
     if classes := space.opening.classes_first:
         text.say(class_findings.understood(classes), kind="lead")
         text.say(*classes.notes, kind="quiet")
-        text.say(notes.left_out(classes), kind="caution")
+        text.say(*notes.about_rows(classes), kind="caution")
     else:
         text.say(notes.understood(space.study.scored), kind="lead")
         text.say(*notes.reading_notes(space.study.scored), kind="quiet")
@@ -121,9 +142,10 @@ def _understood(space: Workspace) -> None:
 
 def _preview(table: Table, scored: UsedRows | None) -> None:
     narrow = replace(table, columns=table.columns[:_PREVIEW_COLUMNS])
-    if scored and scored.left_out and scored.is_in_memory:
-        with st.expander(f"{numerals.rows(scored.rows_left_out)} left out"):
+    unusable = scored.rows_left_out - scored.table.filtered_out if scored else 0
+    if scored and unusable and scored.is_in_memory:
+        with st.expander(f"{numerals.rows(unusable)} left out"):
             text.file_rows(scored.left_out_rows(_LEFT_OUT_ROWS))
-            if scored.rows_left_out > _LEFT_OUT_ROWS:
+            if unusable > _LEFT_OUT_ROWS:
                 text.say(f"These are the first {_LEFT_OUT_ROWS:,}.", kind="quiet")
     text.file_rows(narrow.rows(range(min(table.height, _PREVIEW_ROWS))), height=230)

@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from cutline.errors import CutlineError, Doubt
+from cutline.latest import Latest
+from cutline.reading.filters import filtered
 from cutline.reading.formats.dispatch import read_table
-from cutline.reading.joining import join, shared_ids
+from cutline.reading.joining import join, stack
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.reading.table import Table
@@ -48,7 +50,7 @@ class File:
 
     @property
     def sheets(self) -> tuple[str, ...]:
-        if isinstance(self._read, Doubt):
+        if isinstance(self._read, Doubt) and self._read.setting == "sheet":
             return self._read.choices
         return self._read.sheets if isinstance(self._read, Table) else ()
 
@@ -67,38 +69,43 @@ class File:
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """`on` is None until it is settled, and empty for row by row."""
+    """`on` is None to go by the files' own ids. With `negatives`, `scores` are the positives'."""
 
     scores: File
     layout: Layout = field(default_factory=Layout)
     truth: File | None = None
     on: str | None = None
+    negatives: File | None = None
     test: File | None = None
+    date_order: str | None = None
     sample: str = ""
     lake: Any = None
-    swapped: bool = False
+    offers_swap: bool = False
     upload: object = field(default_factory=object)
     """Shared by the drafts that are corrections of one another."""
-    _joined: dict[tuple[File, File, str], Table] = field(default_factory=dict, repr=False)
-
-    @property
-    def join_column(self) -> str:
-        """Unless told otherwise, two files are joined on the one id that they share."""
-        if self.on is not None or self.truth is None:
-            return self.on or ""
-        shared = shared_ids(self.scores.table, self.truth.table)
-        return shared[0][0].name if len(shared) == 1 else ""
+    _combined: Latest = field(default_factory=Latest, repr=False)
 
     @property
     def table(self) -> Table:
-        if self.truth is None:
-            return self.scores.table
-        key = (self.scores, self.truth, self.join_column)
-        if key not in self._joined:
-            joined = join(self.scores.table, self.truth.table, self.join_column or None)
-            self._joined.clear()
-            self._joined[key] = joined
-        return self._joined[key]
+        def combine() -> Table:
+            table = self.scores.table
+            table = stack(table, self.negatives.table) if self.negatives else table
+            return join(table, self.truth.table, self.on) if self.truth else table
+
+        return self._combined("table", combine, (self.scores, self.negatives, self.truth, self.on))
+
+    def rows_if_readable(self) -> Table | None:
+        """Under the filter, if that can be used."""
+        table, where = self.table_if_readable(), self.layout.where
+        try:
+            return table and self._combined(
+                "rows", lambda: filtered(table, where, self.date_order), (table, where)
+            )
+        except CutlineError:
+            return table
+
+    def with_layout(self, **changes: Any) -> "Draft":
+        return replace(self, layout=replace(self.layout, **changes))
 
     def table_if_readable(self) -> Table | None:
         try:
@@ -108,4 +115,4 @@ class Draft:
 
     @property
     def files(self) -> list[File]:
-        return [file for file in (self.scores, self.truth, self.test) if file]
+        return [file for file in (self.scores, self.truth, self.negatives, self.test) if file]

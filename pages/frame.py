@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from cutline.errors import CutlineError
+from cutline.reading.doubts import points_the_other_way
 from cutline.views import assets, class_findings, notes
-from pages import places, samples, store, text, widgets, workspace
+from pages import filtering, places, samples, store, text, widgets, workspace
 from pages.workspace import NoScores, Workspace
 
 _HERE = Path(__file__).parent
@@ -56,6 +57,7 @@ def _data_bar(space: Workspace, page: str) -> None:
             data = space.study.data
             text.say(f"{data.name}{origin}: {notes.understood(data)}", kind="quiet")
             _corrections(space)
+        filtering.show(space)
         if st.button("Use your data", icon=":material/upload:", type="primary"):
             places.go_to("data")
 
@@ -63,12 +65,15 @@ def _data_bar(space: Workspace, page: str) -> None:
 def _corrections(space: Workspace) -> None:
     data = space.study.data
     sides, layout = data.sides, data.layout
-    if (sides.is_proposal or space.draft.swapped) and not layout.rest:
+    if (sides.is_proposal or space.draft.offers_swap) and not layout.rest:
         label = text.plain(f"Swap: make “{sides.negative}” positive")
-        st.button(label, on_click=widgets.attempt, args=(space.swap_classes,))
-    if data.sweep.roc_auc < 0.5 and not layout.rest:
+        swapped = {"positive": sides.negative}
+        if scores := space.labelled and space.labelled.score_columns.get(sides.negative):
+            swapped["score"] = scores
+        st.button(label, on_click=widgets.attempt, args=(space.correct,), kwargs=swapped)
+    if points_the_other_way(data.sweep) and not layout.rest:
         label = text.plain(
             f"Flip: {'higher' if layout.lower else 'lower'} means “{sides.positive}”"
         )
-        flipped = {"lower": not layout.lower, "positive": layout.positive, "score": layout.score}
+        flipped = {"lower": not layout.lower}
         st.button(label, on_click=widgets.attempt, args=(space.correct,), kwargs=flipped)

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from cutline.errors import CutlineError, Doubt
-from cutline.reading.roles.layout import UNUSED, Layout
+from cutline.reading.joining import ROW_BY_ROW, find_link, possible_links
+from cutline.reading.roles.layout import ROLES, UNUSED, Layout
 from cutline.reading.roles.recognising import Columns
-from cutline.reading.source import SEPARATORS
+from cutline.reading.source import ENCODINGS, SEPARATORS
 from cutline.reading.table import Table
 from cutline.reading.used_rows import UsedRows
 from pages.draft import Draft
@@ -20,11 +22,11 @@ _DIRECTIONS = {False: "A higher score", True: "A lower score"}
 _MEANINGS = {"positive": "The positive class", "confidence": "The predicted label"}
 _WEIGHT_KINDS = {"sampling": "Seen once, stands for many", "repeats": "Seen that many times"}
 _DECIMAL_MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-_USUAL_DOUBTS = ("truth", "score", "positive", "lower", "rest", "sheet", "on")
+_USUAL_DOUBTS = ("truth", "score", "positive", "lower", "rest", "sheet", "on", "where")
 
 # What no longer holds once a picker has changed.
 _DEPENDENTS: dict[str, dict[str, Any]] = {
-    "truth": {"positive": None, "rest": False, "positives": None, "negatives": None},
+    "truth": {"rest": False, "positives": None, "negatives": None},
     "score": {"score_is": None},
     "weight": {"weight_kind": None},
 }
@@ -62,13 +64,30 @@ def _pick(
 def _set(draft: Draft, role: str) -> Callable[[Any], None]:
     def apply(value: Any) -> None:
         value = bool(value) if role == "lower" else value
-        submit(
-            replace(
-                draft, layout=replace(draft.layout, **_DEPENDENTS.get(role, {}), **{role: value})
-            )
-        )
+        changed = draft.with_layout(**_DEPENDENTS.get(role, {}), **{role: value})
+        submit(_without_clashes(changed, role))
 
     return apply
+
+
+def _without_clashes(draft: Draft, role: str) -> Draft:
+    """Earlier choices stay, unless the new one leaves no room for them."""
+    layout, table = draft.layout, draft.rows_if_readable()
+    column = getattr(layout, role) if role in ROLES else None
+    cleared: dict[str, Any] = {
+        other: None
+        for other in ROLES
+        if column and other != role and getattr(layout, other) == column
+    }
+    if table and role == "truth" and layout.positive not in _class_names(table, layout):
+        cleared["positive"] = None
+    if table and role == "positive" and layout.score:
+        with suppress(CutlineError):  # where each class has a score, it follows the class
+            columns = Columns(table, replace(layout, score=None))
+            scores = [c for c in columns.score_candidates if columns.class_named_by(c)]
+            if len(scores) > 1 and layout.score in (column.name for column in scores):
+                cleared["score"] = None
+    return draft.with_layout(**cleared)
 
 
 def _known_so_far(table: Table, layout: Layout) -> Layout:
@@ -124,20 +143,39 @@ def _sheet_and_join(draft: Draft) -> None:
                 submit(replace(draft, layout=Layout(), **changed))
 
             _pick(label, file.sheet, file.sheets, reread)
-    if draft.truth and draft.scores.table_if_readable() and draft.truth.table_if_readable():
-        keys = {column.key for column in draft.truth.table.columns}
-        shared = {c.name: c.name for c in draft.scores.table.columns if c.key in keys}
-        options = {"": "Row by row"} | shared
-        _pick(
-            "Join the files on",
-            draft.join_column,
-            options,
-            lambda on: submit(replace(draft, on=on)),
-        )
-    for role, label in (("truth", "Drop the truth file"), ("test", "Drop the test file")):
+    first, second = (file and file.table_if_readable() for file in (draft.scores, draft.truth))
+    if isinstance(first, Table) and isinstance(second, Table):
+        _ids(draft, first, second)
+    for role in ("truth", "negatives", "test"):
+        label = "Drop the second file" if role != "test" else "Drop the test file"
         if getattr(draft, role):
-            without: dict[str, Any] = {role: None}
-            st.button(label, on_click=submit, args=(replace(draft, **without),))
+            without: dict[str, Any] = {role: None} | (
+                {} if role == "test" else {"layout": Layout()}
+            )
+            st.button(label, key=f"drop {role}", on_click=submit, args=(replace(draft, **without),))
+
+
+def _ids(draft: Draft, first: Table, second: Table) -> None:
+    """One picker for each file. While only one is answered, the other offers its likeliest id."""
+    chosen = None
+    with suppress(CutlineError):
+        link = find_link(first, second, draft.on)
+        chosen = [link.left.name, link.right.name] if link else [ROW_BY_ROW] * 2
+    likely = [(k.left.name, k.right.name) for k in possible_links(first, second)]
+    likely.append((first.columns[0].name, second.columns[0].name))
+
+    def apply(side: int, name: str | None) -> None:
+        pair = list(
+            chosen
+            if chosen and all(chosen)
+            else next((p for p in likely if p[side] == name), likely[0])
+        )
+        pair[side] = name or ""
+        submit(replace(draft, on=name and "=".join(pair)))
+
+    for side, (table, label) in enumerate([(first, "Join on"), (second, "Id in the second file")]):
+        options = {ROW_BY_ROW: "Row by row"} | {c.name: c.name for c in table.columns}
+        _pick(label, chosen and chosen[side], options, partial(apply, side))
 
 
 def _text_format(draft: Draft) -> None:
@@ -145,11 +183,17 @@ def _text_format(draft: Draft) -> None:
     assert source
 
     def reread(**how: Any) -> None:
-        layout = Layout() if "decimal" not in how else draft.layout
-        submit(replace(draft, scores=draft.scores.reread(**how), layout=layout))
+        if how.keys() & {"decimal", "encoding"}:  # what one file has, its companions have too
+            roles = ("truth", "negatives", "test")
+            others = {r: f.reread(**how) for r in roles if (f := getattr(draft, r)) and f.source}
+        else:
+            others = {}
+        layout = draft.layout if "decimal" in how else Layout()
+        submit(replace(draft, scores=draft.scores.reread(**how), layout=layout, **others))
 
     with st.container(horizontal=True):
         _pick("Separator", source.separator, list(SEPARATORS), lambda name: reread(separator=name))
+        _pick("Code page", source.encoding, ENCODINGS, lambda name: reread(encoding=name))
         _pick("Decimal mark", source.decimal, _DECIMAL_MARKS, lambda mark: reread(decimal=mark))
         bound(
             optional_number,

@@ -1,5 +1,7 @@
 """Take it away: the report, the decision file, labels for new rows, and the rule as code."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from cutline.decisions.decision import Decision
@@ -7,7 +9,7 @@ from cutline.decisions.facts import fingerprint
 from cutline.errors import CutlineError
 from cutline.reading.source import Source
 from cutline.views import phrases
-from pages import share_labels, share_report, share_rule, text, widgets, workspace
+from pages import share_labels, share_report, share_rule, text, uploads, widgets, workspace
 from pages.workspace import Workspace
 
 
@@ -40,11 +42,12 @@ def _decision_file(space: Workspace, decision: Decision) -> None:
     def load(source: Source) -> None:
         saved = Decision.load(source)
         try:
-            space.reread(saved.columns.for_other_file(), (saved.settings, saved.view))
+            draft = replace(space.draft, layout=saved.columns.for_other_file())
+            space.reread(draft, (saved.settings, saved.view))
         except CutlineError as error:
             raise CutlineError(f"{source.name} does not fit this data. {error}") from error
         same = fingerprint(space.study.scored) == saved.data.fingerprint
         made_on = "this very data" if same else f"other data, {saved.data.name}"
         st.toast(text.plain(f"Loaded {source.name}. It was made on {made_on}."))
 
-    widgets.uploader("Load a decision", load)
+    uploads.uploader("Load a decision", load)

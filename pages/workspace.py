@@ -13,7 +13,7 @@ from cutline.latest import Latest
 from cutline.opening import OPENING, Opening
 from cutline.reading.groupings import Cutting
 from cutline.reading.labelled import Labelled, read_labelled
-from cutline.reading.roles.layout import Layout
+from cutline.reading.scored import Scored
 from cutline.reading.used_rows import UsedRows
 from cutline.settings import Settings
 from cutline.study import Study
@@ -103,6 +103,7 @@ class Workspace:
         if start is None and self._waiting and self.pending and draft.upload is self.pending.upload:
             start = self._waiting.settings, self._waiting.view
         settings, first_view = start or (self.settings if corrects else Settings(), View())
+        settings = replace(settings, date_order=draft.date_order or settings.date_order)
         try:
             test = draft.test.table if draft.test else None
             self.open(
@@ -126,19 +127,28 @@ class Workspace:
                 self.look(**vars(view))
         return True
 
-    def correct(self, **layout: Any) -> None:
-        self.reread(replace(self.draft.layout, **layout))
+    @property
+    def settled(self) -> Draft:
+        """The draft on show, with the parts that were found written in: a correction keeps them."""
+        data = self.data
+        if self.pending:
+            return self.pending
+        if not isinstance(data, Scored):
+            return self.draft.with_layout(truth=data.layout.truth)
+        kept = {part: getattr(data.layout, part) for part in ("truth", "score", "positive")}
+        offers_swap = self.draft.offers_swap or data.sides.is_proposal
+        return replace(self.draft, offers_swap=offers_swap).with_layout(**kept)
 
-    def reread(self, layout: Layout, start: tuple[Settings, View] | None = None) -> None:
+    def correct(self, **layout: Any) -> None:
+        self.discard_pending()
+        self.reread(self.settled.with_layout(**layout))
+
+    def reread(self, draft: Draft, start: tuple[Settings, View] | None = None) -> None:
         """Use the same data in another way, or else raise and leave nothing pending."""
-        if not self.load(replace(self.draft, layout=layout), start):
+        if not self.load(draft, start):
             problem = self.problem
             self.discard_pending()
             raise cast(CutlineError, problem)
-
-    def swap_classes(self) -> None:
-        self.correct(positive=self.study.scored.sides.negative)
-        self.draft = replace(self.draft, swapped=True)
 
     def change(self, **settings: Any) -> None:
         self.use(replace(self.settings, **settings))
@@ -165,11 +175,11 @@ class Workspace:
             with suppress(CutlineError):
                 self.data.need_rows("Many classes")
                 return self.opening.classes_first or read_labelled(
-                    self.opening.table, self.draft.layout
+                    self.opening.rows, self.draft.layout
                 )
             return None
 
-        return self.made("labelled", read, self.data.layout.predicted)
+        return self.made("labelled", read, (self.data.layout.predicted, self.data.layout.where))
 
     @property
     def size_in_memory(self) -> int:
@@ -190,6 +200,7 @@ def _draft_of(opening: Opening) -> Draft:
         File(given=opening.table),
         opening.layout,
         test=test,
+        date_order=opening.settings.date_order,
         sample=opening.sample,
         lake=opening.lake,
     )

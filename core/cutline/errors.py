@@ -26,6 +26,10 @@ class Doubt(InputError):
         self.setting, self.choices = setting, tuple(choices)
 
 
+class NotInFile(Doubt):
+    """No column looks like the one for `setting`, which may be in a second file."""
+
+
 class UnmetRequirement(CutlineError):
     """No cut meets the requirements. `nearest` comes closest, where that has a meaning."""
 

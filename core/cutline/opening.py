@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from cutline.errors import Doubt
+from cutline.errors import Doubt, NotInFile
+from cutline.reading.filters import filtered
 from cutline.reading.labelled import Labelled, read_labelled
 from cutline.reading.parts import read_alike
 from cutline.reading.roles.layout import Layout
-from cutline.reading.roles.recognising import Columns
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.table import Table
 from cutline.settings import Settings
@@ -36,23 +34,30 @@ class Opening:
     lake: Any = None
 
     @cached_property
+    def rows(self) -> Table:
+        """The table without the rows that the filter takes away."""
+        return self._filtered(self.table)
+
+    def _filtered(self, table: Table) -> Table:
+        return filtered(table, self.layout.where, self.settings.date_order)
+
+    @cached_property
     def classes_first(self) -> Labelled | None:
         """The rows as many classes or as hard labels, if that is what the file is for."""
         if self.class_scores:
-            return read_labelled(self.table, self.layout, self.class_scores)
+            return read_labelled(self.rows, self.layout, self.class_scores)
         try:
             _ = self._scored
         except Doubt as doubt:
-            if doubt.setting in ("rest", "score") and not self.layout.score and self.lake is None:
-                with suppress(Doubt):
-                    found = read_labelled(self.table, self.layout)
-                    many_answers = (
-                        np.count_nonzero(found.predictions.confusion.counts.any(axis=0)) > 2
-                    )
-                    if many_answers or len(found.score_columns) > 2:
-                        return found
-                    if not Columns(self.table, self.layout).score_candidates:
-                        return found
+            may_be_classes = doubt.setting in ("rest", "score", "score_is")
+            if may_be_classes and not self.layout.score and self.lake is None:
+                try:
+                    found = read_labelled(self.rows, self.layout)
+                except Doubt as other:
+                    raise (doubt if isinstance(other, NotInFile) else other) from None
+                answers = int(found.predictions.confusion.counts.any(axis=0).sum())
+                if max(answers, len(found.score_columns)) > 2 or isinstance(doubt, NotInFile):
+                    return found
             raise
         return None
 
@@ -62,7 +67,7 @@ class Opening:
 
     def read(self, propose: bool = False) -> Scored:
         if self.lake is None:
-            return read_scored(self.table, self.layout, propose)
+            return read_scored(self.rows, self.layout, propose)
         from cutline.lake.summary import summarise  # only large data needs its libraries
 
         return summarise(self.lake, self.table, self.layout, propose)
@@ -73,11 +78,13 @@ class Opening:
         if (labelled := self.classes_first) is None:
             scored = self._scored
         elif weakest := labelled.weakest_scored_class:
-            scored = read_scored(self.table, labelled.against_rest(weakest))
+            scored = read_scored(self.rows, labelled.against_rest(weakest))
         else:
             return None
-        second = read_alike(self.test_table, scored.layout)
-        return self.view.checked(Study(scored, self.settings, second))
+        return self.view.checked(Study(scored, self.settings, self.test_rows(scored)))
+
+    def test_rows(self, scored: Scored) -> Scored | None:
+        return read_alike(self._filtered(self.test_table), scored) if self.test_table else None
 
     def check(self) -> None:
         """Refuse bad input now. What is merely in doubt, the dashboard asks about."""

@@ -132,7 +132,7 @@ def test_a_review_band(answer, command):
         (["best", "--rank-by-loss"], 2, "from a column"),
         (["at", "--threshold", "high"], 2, '"high" is not a number'),
         (["at", "--fn-cost", "amount"], 2, 'no column "amount"'),
-        (["at", "--fn-cost", "1,5"], 2, "not a plain number"),
+        (["at", "--fn-cost", "1,200"], 2, "could be 1200 or 1.2"),
         (["at", "--positive", "yes"], 2, "--positive"),
         (["open", "--threshold", "high"], 2, "not a number"),
     ],

@@ -40,6 +40,38 @@ LAYOUTS = {
         "s",
         "1",
     ),
+    "a hard label beside the chances": (
+        "late,P (late=1),P (late=0),Prediction (late)\n1,0.9,0.1,1\n0,0.6,0.4,1\n0,0.2,0.8,0\n",
+        "late",
+        "P (late=1)",
+        "1",
+    ),
+    "the class glued on": ("late,P_late0,P_late1\n1,0.1,0.9\n0,0.7,0.3\n", "late", "P_late1", "1"),
+    "the truth's name finds its score": (
+        "spam,long,spam_pred\n1,0,0.9\n0,1,0.3\n",
+        "spam",
+        "spam_pred",
+        "1",
+    ),
+    "chances beat logits": (
+        "label,rawPrediction,probability\n1,[-2.1 2.1],[0.1 0.9]\n0,[0.8 -0.8],[0.7 0.3]\n",
+        "label",
+        "probability[1]",
+        "1",
+    ),
+    "the same column twice": (
+        "y,score,score\n1,0.9,0.9\n0,0.1,0.1\n",
+        "y",
+        "score (column 2)",
+        "1",
+    ),
+    "one truth in two spellings": (
+        "label,target,score\n" + "1,yes,0.9\n0,no,0.3\n1,yes,0.2\n" * 5,
+        "label",
+        "score",
+        "1",
+    ),
+    "a very long name": (f"y,score,{'p ' * 2000}\n1,0.9,4\n0,0.3,2\n", "y", "score", "1"),
     "whole-number scores": ("id,y,score\n1,1,710\n2,0,650\n", "y", "score", "1"),
 }
 
@@ -54,6 +86,8 @@ def test_usual_layouts_need_no_settings(tool, file):
 
 DOUBTS = {
     "an id is no score": ("customer,y\n301,1\n117,0\n254,0\n", {}, "score"),
+    "nothing is named like a score": ("id,status,tenure\n1,yes,12\n2,no,3\n3,no,7\n", {}, "score"),
+    "two models' chances": ("y,prob_1,prob_2\n1,0.9,0.8\n0,0.1,0.3\n", {}, "score"),
     "two models": ("y,score_a,score_b\n1,0.9,0.8\n0,0.1,0.3\n", {}, "score"),
     "a repeated name": ("y,score,score\n1,0.9,0.8\n0,0.1,0.3\n", {"score": "score"}, "score"),
     "two outcomes": ("died,relapsed,score\n1,0,0.9\n0,1,0.1\n", {}, "truth"),
@@ -79,6 +113,30 @@ def test_a_doubt_names_the_setting_that_settles_it(case, file):
     with pytest.raises(Doubt) as raised:
         cutline.read(file(text), **settings)
     assert raised.value.setting == setting
+
+
+def test_a_question_offers_every_column_that_could_be_the_answer(file):
+    with pytest.raises(Doubt) as raised:
+        cutline.read(file("sex,event,two_year_late,score\nM,0,1,0.9\nF,1,0,0.1\nM,1,1,0.4\n"))
+    assert raised.value.choices == ("event", "two_year_late", "sex")
+
+
+def test_a_cut_score_is_a_prediction_whatever_it_is_called(file):
+    rng = np.random.default_rng(3)
+    scores = rng.random(300).round(3)
+    bought = (rng.random(300) < scores).astype(int)
+    rows = zip((scores >= 0.4).astype(int), bought, scores, strict=True)
+    found = cutline.read(
+        file("label,bought,score\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
+    )
+    assert (found.layout.truth, found.layout.predicted) == ("bought", "label")
+
+
+def test_a_rare_class_need_not_be_in_the_sample(file):
+    assert (
+        cutline.read(file("bought,score\n1,0.9\n" + "0,0.2\n0,0.95\n" * 50_000)).sweep.positives
+        == 1
+    )
 
 
 def test_a_proposal_is_the_class_that_the_scores_point_to(file):
@@ -111,7 +169,9 @@ def test_counts_grouped_by_score(file):
     assert (scored.rows, scored.layout.weight_kind) == (100, "repeats")
 
 
-@pytest.mark.parametrize(("name", "kind"), [("weight", "sampling"), ("count", "repeats")])
+@pytest.mark.parametrize(
+    ("name", "kind"), [("weight", "sampling"), (".case_weights", "sampling"), ("count", "repeats")]
+)
 def test_weights(name, kind, file):
     path = file(f"y,score,{name}\n1,0.9,2\n0,0.6,5\n0,0.7,0\n")
     scored = cutline.read(path)

@@ -110,7 +110,7 @@ def test_two_files_of_one_column_each(file):
         (SCORES, "id,label\na,1\nb,0\na,0\n", "id", 'line 4: "a" is also on line 2'),
         (SCORES, "id,label\nx,1\ny,0\n", "id", 'No "id"'),
         (SCORES, "label\n1\n0\n", None, "3 rows and truth.csv has 2"),
-        (SCORES, "id,label\nc,1\nb,0\na,0\n", None, "different orders"),
+        (SCORES, "id,label\nx,1\ny,0\na,0\n", None, "not the same ids"),
         ("score\n0.1\n\n0.3\n0.4\n", "label\n1\n0\n\n1\n", None, "blank lines"),
     ],
 )

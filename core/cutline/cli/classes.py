@@ -33,7 +33,7 @@ def matrix(options: Namespace) -> Answer:
     rows = merged_rows(options, data)
     confusion = rows.confusion
     prices = prices_of(options, confusion)
-    said = [*data.notes, notes.left_out(data), *findings.warnings(confusion)]
+    said = [*data.notes, *notes.about_rows(data), *findings.warnings(confusion)]
     said += [findings.NO_CUT] * (rows.confidence is None)
     more, parts = _extras(options, rows, prices)
     answer = {"data": data.name, "rows": data.rows, "left_out": data.rows_left_out}

@@ -23,7 +23,7 @@ def check(options: Namespace) -> Answer:
     layout = inputs.layout_of(
         options, inputs.only_score(options), decision.columns.for_other_file()
     )
-    study = fresh_study(decision, inputs.scored_of(options, layout), settings)
+    study = fresh_study(decision, inputs.scored_of(options, layout, settings), settings)
     data, outcome = study.data, decision.view.outcome(study)
     found = verdicts(study, outcome)
     passed = all(each.holds for each in found)

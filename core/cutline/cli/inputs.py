@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from cutline.errors import InputError
 from cutline.opening import Opening
 from cutline.reading.files import open_table
-from cutline.reading.parts import read_alike
+from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored
 from cutline.reading.source import Source, is_too_large, read_file
@@ -20,12 +20,17 @@ Options = TypeVar("Options", Layout, Settings, View)
 
 
 def table_of(options: Namespace) -> Table:
+    return filtered(_whole_table(options), options.where, options.date_order)
+
+
+def _whole_table(options: Namespace) -> Table:
     if _stays_where_it_lies(options):
         raise InputError(
             "This command needs the rows in memory. Give it one file within the limits."
         )
     how = (
         "truth_file",
+        "negatives_file",
         "on",
         "sheet",
         "truth_sheet",
@@ -41,12 +46,13 @@ def paths_of(options: Namespace) -> list[str | None]:
     """Every file that the command reads."""
     return [
         vars(options).get(name)
-        for name in ("file", "truth_file", "test_file", "decision", "prices")
+        for name in ("file", "truth_file", "negatives_file", "test_file", "decision", "prices")
     ]
 
 
 def layout_of(options: Namespace, score: str | None = None, saved: Layout | None = None) -> Layout:
-    return _over(saved or Layout(), vars(options) | {"score": score})
+    layout = _over(saved or Layout(), vars(options) | {"score": score})
+    return replace(layout, where=()) if options.no_where else layout
 
 
 def only_score(options: Namespace) -> str | None:
@@ -55,15 +61,20 @@ def only_score(options: Namespace) -> str | None:
     return options.score[0] if options.score else None
 
 
-def scored_of(options: Namespace, layout: Layout) -> Scored:
+def scored_of(options: Namespace, layout: Layout, settings: Settings) -> Scored:
+    return _for_counting(options, layout, settings).read()
+
+
+def _for_counting(options: Namespace, layout: Layout, settings: Settings) -> Opening:
     table, lake = _table_and_lake(options)
-    return Opening(table, layout, lake=lake).read()
+    table, settings = table.for_counting(), _over(settings, vars(options))
+    return Opening(table, layout, settings, test_table=_test_table(options), lake=lake)
 
 
 def study_of(options: Namespace, score: str | None = None) -> Study:
-    scored = scored_of(options, layout_of(options, score or only_score(options)))
-    second = read_alike(_test_table(options), scored.layout)
-    study = Study(scored, _over(Settings(), vars(options)), second)
+    opening = _for_counting(options, layout_of(options, score or only_score(options)), Settings())
+    scored = opening.read()
+    study = Study(scored, opening.settings, opening.test_rows(scored))
     return _over(View(), vars(options)).checked(study, choosing="maximize" in options)
 
 
@@ -94,11 +105,11 @@ def _stays_where_it_lies(options: Namespace) -> bool:
 
 def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
     if not _stays_where_it_lies(options):
-        return table_of(options), None
-    if options.truth_file:
-        raise InputError("Joining a truth file needs the rows in memory. Join the two first.")
+        return _whole_table(options), None
+    if options.truth_file or options.negatives_file:
+        raise InputError("A second file needs the rows in memory. Join the two first.")
     from cutline.lake.files import open_files  # only large data needs its libraries
-    from cutline.lake.frames import head_of
+    from cutline.lake.frames import head_of, spread
 
     how = Source(
         options.file,
@@ -109,13 +120,14 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
         options.separator,
         options.encoding,
     )
-    frame = open_files(how)
+    frame = spread(open_files(how))
     return head_of(frame, how), frame
 
 
 def _test_table(options: Namespace) -> Table | None:
     path = vars(options).get("test_file")
-    return open_table(path, decimal=options.decimal, encoding=options.encoding) if path else None
+    how = {name: getattr(options, name) for name in ("decimal", "encoding")}
+    return open_table(path, **how) if path else None
 
 
 def _over(base: Options, options: dict[str, Any]) -> Options:

@@ -1,10 +1,14 @@
 """Every command and its options."""
 
 import argparse
+import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from cutline.analysis.metrics import METRICS
+from cutline.errors import InputError
+from cutline.typed import parse_count, parse_number
 
 
 class _Parser(argparse.ArgumentParser):
@@ -12,6 +16,20 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **keywords)
         # argparse takes -1e-5, -inf and the gain -amount for options. Here -h and -o alone are.
         self._negative_number_matcher = re.compile(r"-(?![ho]$)[^-]")
+
+
+def _typed(parse: Callable[[str], float]) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            return parse(text)
+        except InputError as error:  # argparse would put its own words in place of these
+            raise argparse.ArgumentTypeError(error) from error
+
+    return convert
+
+
+_NUMBER = _typed(parse_number)
+_COUNT = _typed(lambda text: math.inf if text == "inf" else parse_count(text))
 
 
 class _Version(argparse.Action):
@@ -46,7 +64,6 @@ def parser() -> argparse.ArgumentParser:
         _goal,
         _threshold,
         _in_use,
-        _dates,
         _saved,
     )
     opening.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
@@ -60,7 +77,7 @@ def parser() -> argparse.ArgumentParser:
     best.add_argument("--save", metavar="DECISION.json", help="record the decision")
     command("matrix", "classes:matrix", "the K x K matrix", _file, _reading, _classes, _matrix_only)
 
-    comparing = command("compare", "checks:compare", "models side by side", *usual, _goal, _dates)
+    comparing = command("compare", "checks:compare", "models side by side", *usual, _goal)
     comparing.add_argument("--threshold", metavar="T", help="the first model's cut")
     comparing.add_argument(
         "--match",
@@ -74,11 +91,10 @@ def parser() -> argparse.ArgumentParser:
         *usual,
         _threshold,
         _segments,
-        _dates,
     )
     command("calibration", "checks:calibration", "are the scores true chances?", *usual, _threshold)
 
-    reporting = (*usual, _goal, _threshold, _in_use, _dates, _classes, _saved, _output)
+    reporting = (*usual, _goal, _threshold, _in_use, _classes, _saved, _output)
     command("report", "reports:report", "the live board as one HTML file", *reporting)
     checking = command(
         "check", "decisions:check", "hold new data to a decision", _decision, _file, _reading
@@ -111,10 +127,6 @@ def _segments(command: argparse.ArgumentParser) -> None:
     add("--by", metavar="COL", help="default: scan every suitable column")
     add("--period", choices=["day", "week", "month"], help="for a column of dates")
     add("--bands", metavar="N", type=int, help="for a column of numbers; 0 takes each value")
-
-
-def _dates(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--date-order", choices=["day-first", "month-first"], help="of 01/02/2026")
 
 
 def _classes(command: argparse.ArgumentParser) -> None:
@@ -162,7 +174,12 @@ def _reading(command: argparse.ArgumentParser) -> None:
     add("--positives", metavar="COL", help="counts of positives, in a file grouped by score")
     add("--negatives", metavar="COL", help="counts of negatives, in a file grouped by score")
     add("--truth-file", metavar="FILE", help="take the truth from a second file")
-    add("--on", metavar="COL", help="the id to join the two files on (default: row by row)")
+    add("--on", metavar="COL", help="the id to join the two files on, or LEFT=RIGHT")
+    add("--row-by-row", dest="on", action="store_const", const="", help="pair them in their order")
+    add("--negatives-file", metavar="FILE", help="scores of negatives; FILE has the positives'")
+    add("--where", metavar="RULE", action="append", default=[], help="only rows like country=BR")
+    add("--no-where", action="store_true", help="without the decision's filter")
+    add("--date-order", choices=["day-first", "month-first"], help="of 01/02/2026")
     add("--engine", choices=["memory", "duckdb"], help="default: duckdb for many or huge files")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--truth-sheet", metavar="NAME", help="the sheet of the truth file")
@@ -180,8 +197,8 @@ def _prices(command: argparse.ArgumentParser) -> None:
     add("--tp-cost", metavar="X", help="of a catch (default: 0)")
     add("--tn-cost", metavar="X", help="of a right pass (default: 0)")
     add("--currency", metavar="SIGN", help="shown with every cost")
-    add("--prevalence", metavar="P", type=float, help="restate for this share of positives")
-    add("--volume", metavar="N", type=float, help="restate for this many rows")
+    add("--prevalence", metavar="P", type=_NUMBER, help="restate for this share of positives")
+    add("--volume", metavar="N", type=_COUNT, help="restate for this many rows")
     add("--rank-by-loss", action="store_true", help="cut score x the price of a miss")
 
 
@@ -190,9 +207,9 @@ def _goal(command: argparse.ArgumentParser) -> None:
     add("--maximize", metavar="METRIC", help="the highest of this, in place of the cheapest")
     add("--minimize", metavar="METRIC", help="the lowest of this, in place of the cheapest")
     add("--require", metavar="RULE", action="append", default=[], help="like 'recall>=0.9'")
-    add("--confidence", metavar="C", type=float, help="guarantee the floors for the population")
-    add("--review-cost", metavar="X", type=float, help="add a review band, at this price a row")
-    add("--review-capacity", metavar="N", type=float, help="review at most this many rows")
+    add("--confidence", metavar="C", type=_NUMBER, help="guarantee the floors for the population")
+    add("--review-cost", metavar="X", type=_NUMBER, help="add a review band, at this price a row")
+    add("--review-capacity", metavar="N", type=_COUNT, help="review at most this many rows")
     add("--split", metavar="COL", help="choose on development rows, report on test rows")
     add("--test-label", metavar="LABEL", help="what marks test rows in the split column")
     add("--test-file", metavar="FILE", help="report on the rows of this file")

@@ -14,7 +14,7 @@ from cutline.reading.scored import Scored
 from cutline.reading.table import Column, Table
 from cutline.reading.values import spelling
 from cutline.reading.values.classes import label_key
-from cutline.reading.values.numbers import decimal_mark_of, read_numbers
+from cutline.reading.values.numbers import decimal_mark_of
 from cutline.study import Study
 
 _CLOSE = 2.0**-20  # eight steps of a float32
@@ -33,7 +33,7 @@ def _digest(scored: Scored) -> str:
 
 def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
     scored = study.scored
-    score_range, share_from_0_to_1 = scored.derived("scale", lambda: _scale(scored))
+    scale = scored.scale
     is_confidence = scored.layout.score_is == "confidence"
     certain = certainty(scored.scores) if is_confidence else 1
     close = {
@@ -50,25 +50,10 @@ def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
         score_type="float32" if scored.scores.dtype == np.float32 else "float64",
         scores_are_chances=bool(scored.has_probabilities),
         certain=certain,
-        score_range=score_range,
-        share_from_0_to_1=share_from_0_to_1,
+        score_range=scale and (scale.low, scale.high),
+        share_from_0_to_1=scale and scale.share_from_0_to_1,
         close_scores=tuple(sorted(close)),
     )
-
-
-def _scale(scored: Scored) -> tuple[tuple[float, float] | None, float | None]:
-    scores = scored.scores
-    if scored.layout.score_is == "confidence":
-        scores = read_numbers(scored.sides.score, "score")[scored.table_rows]
-    finite = np.isfinite(scores)
-    if not finite.any():
-        return None, None
-    scores = scores[finite]
-    weights_are_rows = scored.layout.weight_kind == "repeats" or not scored.is_in_memory
-    rows = scored.weights if weights_are_rows else None
-    inside = (scores >= 0) & (scores <= 1)
-    share = np.average(inside, weights=None if rows is None else rows[finite])
-    return (float(scores.min()), float(scores.max())), float(share)
 
 
 def _neighbours(data: Scored, threshold: float) -> list[float]:

@@ -10,10 +10,10 @@ from cutline.analysis.arrays import Array, Flags
 from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data
-from cutline.decisions.scale import refuse_another_scale
 from cutline.reading.roles.confidence import answers_in, turned
 from cutline.reading.table import Table
 from cutline.reading.values.numbers import read_numbers
+from cutline.reading.values.scale import Scale
 
 ACT, REVIEW, PASS = "act", "review", "pass"
 
@@ -77,7 +77,9 @@ class Rule:
         """A row with no score gets no label."""
         column = table.column(self.score, "score")
         numbers = read_numbers(column, "score")
-        refuse_another_scale(column, numbers, self.data)
+        data = self.data
+        if ends := data.score_range or (data.scores_are_chances and (0, 1)):
+            Scale(*ends, data.rows, data.share_from_0_to_1).refuse_another(column, numbers)
         if self.is_float32:
             with np.errstate(over="ignore"):
                 numbers = numbers.astype(np.float32)

@@ -8,7 +8,7 @@ import narwhals as nw
 from cutline.analysis.cut import Cut
 from cutline.errors import InputError
 from cutline.lake.files import open_files
-from cutline.lake.frames import head_of
+from cutline.lake.frames import head_of, spread
 from cutline.lake.summary import summarise
 from cutline.notebook import shown
 from cutline.reading.roles.layout import Layout
@@ -34,6 +34,7 @@ class Lake:
                 raise InputError(
                     "A lake is a data frame, a relation or a pattern of files."
                 ) from error
+        frame = spread(frame)
         head = head_of(frame, Source(name or "your data", b""))
         self._data = summarise(frame, head, Layout.from_python(columns), propose=False).refined(
             None, ()

@@ -119,6 +119,8 @@ class Summary(Scored):
 
 def summarise(frame: Frame, head: Table, layout: Layout, propose: bool) -> Summary:
     """The head tells the columns, and the pass that counts all rows tells the classes."""
+    if layout.where:
+        raise InputError("A filter needs the rows in memory. Filter the files first.")
     guess = Columns(head, replace(layout, rest=True))
     if guess.grouped or guess.weight:
         raise InputError("Weights need the rows in memory. Count each row once, or use a sample.")

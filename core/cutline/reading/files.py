@@ -5,8 +5,9 @@ from os import PathLike
 from typing import Any
 
 from cutline.errors import InputError
+from cutline.reading.filters import filtered
 from cutline.reading.formats.dispatch import read_table
-from cutline.reading.joining import join
+from cutline.reading.joining import join, stack
 from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.source import DecimalMark, read_file
@@ -20,6 +21,7 @@ def open_table(
     *,
     truth_file: Path | None = None,
     on: str | None = None,
+    negatives_file: Path | None = None,
     sheet: str | None = None,
     truth_sheet: str | None = None,
     header_line: int | None = None,
@@ -36,6 +38,9 @@ def open_table(
         encoding=encoding,
     )
     table = read_table(source)
+    if negatives_file is not None:
+        other = read_file(negatives_file)
+        table = stack(table, read_table(replace(source, name=other.name, data=other.data)))
     if truth_file is None:
         if on is not None:
             raise InputError("A column to join on needs a truth file to join with.")
@@ -44,11 +49,13 @@ def open_table(
     return join(table, read_table(truth), on)
 
 
-def read(file: Path, **settings: Any) -> Scored:
+def read(file: Path, *, date_order: str | None = None, **settings: Any) -> Scored:
     """Read scores and truth from a file. The result's `sweep` is the `Sweep` of its rows.
 
     The settings are the command line's options, such as `truth`, `score` and `positive`.
-    Each is needed only where the file leaves doubt.
+    Each is needed only where the file leaves doubt. `where` is a filter such as "country=BR", or
+    a list of them.
     """
-    layout = {name: settings.pop(name) for name in vars(Layout()) if name in settings}
-    return read_scored(open_table(file, **settings), Layout.from_python(layout))
+    roles = {name: settings.pop(name) for name in vars(Layout()) if name in settings}
+    layout = Layout.from_python(roles)
+    return read_scored(filtered(open_table(file, **settings), layout.where, date_order), layout)

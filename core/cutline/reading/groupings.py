@@ -17,9 +17,9 @@ from cutline.reading.scored import Scored
 from cutline.reading.values.classes import read_classes
 from cutline.reading.values.dates import read_dates
 from cutline.reading.values.numbers import read_numbers
+from cutline.reading.values.spelling import BLANKS
 
 PERIODS = {"day": ("1d", "%Y-%m-%d"), "week": ("1w", "week of %Y-%m-%d"), "month": ("1mo", "%Y-%m")}
-_BLANKS = ("", "nan", "null", "#n/a", "<na>")  # NA may be Namibia or North America
 _BANDS = 5
 _FEW_VALUES = 12
 _MOST_COLUMNS_SCANNED = 100
@@ -51,7 +51,7 @@ def _grouping(data: Scored, name: str, how: Cutting) -> Grouping:
             read_numbers(column, "segment")[data.table_rows], how.bands or _BANDS
         )
     else:
-        classes = read_classes(column, MOST_SEGMENTS, _BLANKS)
+        classes = read_classes(column, MOST_SEGMENTS, BLANKS)
         labels, codes = list(classes.names), classes.codes[data.table_rows]
     labels = [*labels, NO_VALUE]
     used = np.zeros(len(labels), bool)
@@ -75,7 +75,13 @@ def _is_measurement(kind: Kind) -> bool:
 def _periods(days: pl.Series, period: str | None) -> tuple[list[str], Array]:
     if period is None:
         span = np.ptp(days.drop_nulls().cast(pl.Int32).to_numpy()) if days.count() else 0
-        period = "month" if span > 100 else "week" if span > 21 else "day"
+        period = (
+            "month"
+            if span > 100 or (span and (days.dt.day() == 1).all())
+            else "week"
+            if span > 21
+            else "day"
+        )
     length, spelling = PERIODS[period]
     starts = days.dt.truncate(length)
     codes = starts.rank("dense").cast(pl.Int32).fill_null(0).to_numpy() - 1

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.analysis.arrays import Array
-from cutline.analysis.labels import in_terms_of, natural_order
+from cutline.analysis.labels import natural_order
 from cutline.analysis.predictions import Predictions
-from cutline.errors import Doubt, InputError, listed, quoted
-from cutline.reading import limits, names
-from cutline.reading.roles.class_scores import class_scores
+from cutline.errors import InputError, listed, quoted
+from cutline.reading import doubts, limits
+from cutline.reading.roles.confidence import confidence_column
 from cutline.reading.roles.layout import UNUSED, Layout
 from cutline.reading.roles.recognising import Columns
-from cutline.reading.table import Table, column_names
+from cutline.reading.table import Table
 from cutline.reading.used_rows import UsedRows, account, read_weights
 from cutline.reading.values.classes import NO_CLASS, Classes, label_key, read_classes
 from cutline.reading.values.numbers import read_numbers
@@ -25,11 +25,6 @@ class Labelled(UsedRows):
 
     predictions: Predictions
     score_columns: dict[str, str]
-    notes: tuple[str, ...]
-
-    @property
-    def name(self) -> str:
-        return self.table.name
 
     @property
     def rows(self) -> int:
@@ -55,15 +50,11 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
         layout = replace(layout, predicted=UNUSED)
     columns = Columns(table, layout, score_names)
     truth = columns.classes
-    said = read_classes(columns.predicted) if columns.predicted else None
-    said = said and replace(said, names=tuple(in_terms_of(said.names, truth.names)))
-    scored, matching = class_scores(columns, [table.column(n, "score") for n in score_names])
-    if said is None and not scored:
-        raise Doubt(
-            f"No column of {quoted(table.name)} looks like the predicted label, and none are "
-            f"scores named after the classes. Its columns are {column_names(table.columns)}.",
-            "predicted",
-        )
+    matching = columns.score_for_each_class()
+    scored = {kind.column: label for kind, label in matching.classes.items()} if matching else {}
+    if not scored and not columns.predicted:
+        columns.predicted = columns.only_predicted()
+    said = read_classes(columns.predicted).in_terms_of(truth.names) if columns.predicted else None
     if said and not any(truth.find(name) is not None for name in said.names):
         raise InputError(
             f"Column {quoted(said.column.name)} has {listed(map(quoted, said.names))}, and none "
@@ -88,14 +79,14 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
 
     gaps = {"no truth": truth.codes == NO_CLASS}
     scores = scored_classes = confidence = None
-    notes = [*table.notes, matching]
+    notes = [*table.notes, *columns.notes(*scored), matching.note if matching else ""]
     if scored:
         scores = np.column_stack([read_numbers(column, "score") for column in scored])
         scored_classes = np.array([code[label_key(label)] for label in scored.values()])
         gaps["no score"] = np.isnan(scores).any(axis=1)
         answers, confidence = scored_classes[scores.argmax(axis=1)], scores.max(axis=1)
-    elif sure := [k.column for k in columns.unused if k.column.key in names.CONFIDENCE]:
-        confidence = read_numbers(sure[0], "score")
+    elif sure := confidence_column(columns):
+        confidence = read_numbers(sure, "score")
         gaps["no score"] = np.isnan(confidence)
     if said:
         answers = codes_of(said)
@@ -134,4 +125,5 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
         predictions=predictions,
         score_columns={spelled[label_key(label)]: column.name for column, label in scored.items()},
         notes=tuple(filter(None, notes)),
+        doubts=(*doubts.about_rows(columns, said), *doubts.about_answers(predictions, layout)),
     )

@@ -6,7 +6,6 @@ import numpy as np
 
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
-from cutline.reading.roles.layout import Layout
 from cutline.reading.scored import Scored, read_scored
 from cutline.reading.table import Table
 from cutline.reading.values.classes import NO_CLASS, read_classes
@@ -50,6 +49,9 @@ def split(scored: Scored, name: str, test_label: str | None = None) -> tuple[Sco
     return scored.subset(development, DEVELOPMENT), scored.subset(test, FINAL_TEST)
 
 
-def read_alike(table: Table | None, layout: Layout) -> Scored | None:
+def read_alike(table: Table, first: Scored) -> Scored:
     """A second file, read by the columns and the positive class of the first."""
-    return replace(read_scored(table, layout.for_other_file()), part=FINAL_TEST) if table else None
+    test = replace(read_scored(table, first.layout.for_other_file()), part=FINAL_TEST)
+    if first.scale:
+        first.scale.refuse_another(test.sides.score, test.scores_as_written)
+    return test

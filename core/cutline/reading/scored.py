@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.analysis.sweep import Sweep
 from cutline.errors import InputError, quoted
+from cutline.reading import doubts
 from cutline.reading.roles.confidence import positive_scores
 from cutline.reading.roles.layout import Layout
 from cutline.reading.roles.positive import Sides, settle_sides
@@ -17,6 +19,7 @@ from cutline.reading.table import Column, Table
 from cutline.reading.used_rows import UsedRows, account, read_weights
 from cutline.reading.values.classes import NO_CLASS
 from cutline.reading.values.numbers import read_numbers
+from cutline.reading.values.scale import Scale
 from cutline.settings import Settings
 
 
@@ -32,7 +35,7 @@ class Scored(UsedRows):
 
     @property
     def name(self) -> str:
-        return f"{self.table.name} ({self.part})" if self.part else self.table.name
+        return f"{self.table.title} ({self.part})" if self.part else self.table.title
 
     @property
     def score_name(self) -> str:
@@ -66,6 +69,25 @@ class Scored(UsedRows):
         )
         sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
         return sweep
+
+    @property
+    def scores_as_written(self) -> Array:
+        if self.layout.score_is == "confidence":
+            return np.asarray(read_numbers(self.sides.score, "score")[self.table_rows])
+        return self.scores
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        finite = np.isfinite(scores := self.scores_as_written)
+        if not finite.any():
+            return None
+        scores, are_rows = (
+            scores[finite],
+            self.layout.weight_kind == "repeats" or not self.is_in_memory,
+        )
+        rows = self.weights[finite] if are_rows and self.weights is not None else None
+        share = np.average((scores >= 0) & (scores <= 1), weights=rows)
+        return Scale(float(scores.min()), float(scores.max()), self.rows, float(share))
 
     def amounts(self, name: str, of_positives: bool | None = None) -> Amounts:
         """A column of prices. If it is for one class, the other needs no value there."""
@@ -125,6 +147,8 @@ def read_scored(table: Table, layout: Layout, propose: bool = False) -> Scored:
         weights=None if weights is None else weights[kept],
         table_rows=np.arange(table.height, dtype=np.int32)[kept],
         left_out=left_out,
+        notes=(*table.notes, *columns.notes(sides.score)),
+        doubts=tuple(doubts.about_rows(columns)),
     )
 
 
@@ -141,7 +165,11 @@ def _from_counts(
     return Scored(
         table=table,
         layout=replace(
-            layout, positives=positives.name, negatives=negatives.name, weight_kind="repeats"
+            layout,
+            positives=positives.name,
+            negatives=negatives.name,
+            weight_kind="repeats",
+            where=table.where,
         ),
         sides=sides,
         is_positive=side == 0,
@@ -149,4 +177,5 @@ def _from_counts(
         weights=counts[side, table_rows],
         table_rows=table_rows,
         left_out=left_out,
+        notes=table.notes,
     )

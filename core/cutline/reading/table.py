@@ -81,6 +81,7 @@ class Table:
     """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone.
 
     `separator` is that of a text file. `kept_bytes` are held for the sake of `written` alone.
+    `separator` is the one to write CSV with. The rules in `where` took `filtered_out` rows away.
     """
 
     name: str
@@ -93,6 +94,14 @@ class Table:
     unpaired: Mapping[str, pl.Series] = field(default_factory=dict)
     separator: str = ","
     kept_bytes: int = 0
+    where: tuple[str, ...] = ()
+    filter_text: str = ""
+    filtered_out: int = 0
+
+    @property
+    def title(self) -> str:
+        """The name with the filter, fit to stand on whatever is sent on."""
+        return f"{self.name} where {self.filter_text}" if self.where else self.name
 
     @property
     def height(self) -> int:
@@ -112,7 +121,7 @@ class Table:
                 [c for c in columns if wanted in (c.name.casefold(), c.header.casefold())],
                 [c for c in columns if c.key and c.key == key],
             ):
-                if len(found) == 1:
+                if found and all(other.values.equals(found[0].values) for other in found[1:]):
                     return found[0]
                 if found:
                     raise Doubt(f"{quoted(name)} could mean {column_names(found)}.", setting)

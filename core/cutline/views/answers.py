@@ -13,6 +13,7 @@ from cutline.views.plain_json import plain_json
 def about_data(data: Scored) -> dict[str, Any]:
     return {
         "data": data.name,
+        "where": data.layout.where,
         "rows": data.rows,
         "left_out": data.rows_left_out,
         "left_out_by_reason": {why: len(rows) for why, rows in data.left_out.items()},

@@ -1,6 +1,7 @@
 """What was understood of a file, and what the reader of a result should know."""
 
 from cutline.errors import listed
+from cutline.reading import doubts
 from cutline.reading.scored import Scored
 from cutline.reading.used_rows import UsedRows
 from cutline.study import Study
@@ -27,12 +28,20 @@ def left_out(data: UsedRows) -> str:
     if not data.left_out:
         return ""
     reasons = listed(f"{len(rows):,} with {why}" for why, rows in data.left_out.items())
-    return f"{numerals.rows(data.rows_left_out)} left out: {reasons}."
+    unusable = data.rows_left_out - data.table.filtered_out
+    most = " That is most of them: check that the columns are the right ones."
+    is_most = unusable > data.table.height / 2 and data.is_in_memory
+    return f"{numerals.rows(data.rows_left_out)} left out: {reasons}.{most * is_most}"
+
+
+def about_rows(data: UsedRows) -> list[str]:
+    """What was left out, and what suggests that the file was misread."""
+    return [note for note in (left_out(data), *data.doubts) if note]
 
 
 def reading_notes(data: Scored) -> list[str]:
     layout = data.layout
-    notes = [*data.table.notes]
+    notes = [*data.notes]
     if layout.score_is == "confidence":
         notes.append(
             f"“{layout.score}” is the confidence in “{layout.predicted}”, so it was turned into "
@@ -47,20 +56,30 @@ def reading_notes(data: Scored) -> list[str]:
     return notes
 
 
-def cautions(study: Study, data: Scored | None = None) -> list[str]:
-    """What changes the meaning of every figure, and so stands beside them."""
-    data = data or study.data
-    sweep, settings = data.sweep, study.settings
-    notes = [left_out(data)]
+def _about_scores(data: Scored) -> list[str]:
+    sweep, notes = data.sweep, about_rows(data)
+    if data.layout.truth and not data.times:
+        notes.append(doubts.about_scores(sweep, data.layout.truth, data.score_name))
     if not (sweep.positives and sweep.negatives):
         absent = data.sides.negative if sweep.positives else data.sides.positive
         notes.append(f"No row is “{absent}”, so the AUC and some rates are undefined.")
-    elif sweep.roc_auc < 0.5:
+    elif doubts.points_the_other_way(sweep):
         other = "higher" if data.layout.lower else "lower"
         notes.append(
             f"The AUC is under 0.5: the scores point the other way. Perhaps a {other} score "
             f"means “{data.sides.positive}”, or the other class is the positive one."
         )
+    return [note for note in notes if note]
+
+
+def cautions(study: Study, data: Scored | None = None) -> list[str]:
+    """What changes the meaning of every figure, and so stands beside them."""
+    data = data or study.data
+    sweep, settings, notes = data.sweep, study.settings, _about_scores(data)
+    if study.second and study.test:
+        if data is not study.test:
+            notes += [f"In {study.test.name}: {note}" for note in _about_scores(study.test)]
+        notes.append(doubts.about_test_rows(study.scored.sweep, study.second.sweep))
     if sweep.area_bounds != (0, 0):
         auc, precision = sweep.area_bounds
         notes.append(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from cutline.analysis.advice import Outcome
 from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.analysis.decimals import parse_threshold, plain_threshold, threshold_text
 from cutline.analysis.goal import Goal
 from cutline.analysis.guarantees import guarantees
 from cutline.errors import InputError
@@ -38,6 +38,11 @@ class View:
     scale: str | None = None
     shares: str = "counts"
     scenarios: tuple[Scenario, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("threshold", "review_threshold", "in_use"):
+            if typed := getattr(self, name):
+                object.__setattr__(self, name, plain_threshold(typed))
 
     def showing(self, outcome: Outcome) -> "View":
         review = threshold_text(outcome.review_cut.threshold) if outcome.review_cut else None

@@ -8,9 +8,13 @@ from cutline.reading import names
 from cutline.reading.roles.layout import ScoreMeaning
 from cutline.reading.roles.positive import Sides
 from cutline.reading.roles.recognising import Columns
+from cutline.reading.roles.relations import fit_of_scores
 from cutline.reading.table import Column
 from cutline.reading.values.classes import NO_CLASS, read_classes
 from cutline.reading.values.numbers import refuse_where
+
+_ROWS_TO_DOUBT = 10
+_TELLING_AUC = 0.8
 
 
 def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Array, ScoreMeaning]:
@@ -27,6 +31,16 @@ def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Arra
         )
     said = _answers(columns, sides)
     return turned(sides.score, scores, certainty(scores), *said), meaning
+
+
+def confidence_column(columns: Columns) -> Column | None:
+    """Beside predicted labels: one named so, or a score that is never under an even share."""
+    lowest = 1 / len(columns.classes.names)
+    for kind in map(columns.kind, columns.score_candidates):
+        is_named = kind.column.key in names.CONFIDENCE
+        if is_named or (len(columns.classes.names) > 2 and kind.lies_between(lowest, 1)):
+            return kind.column
+    return None
 
 
 def turned(
@@ -55,7 +69,7 @@ def _answers(columns: Columns, sides: Sides) -> tuple[Flags, Flags]:
 
 def answers_in(column: Column, positive: str, negative: str | None) -> tuple[Flags, Flags]:
     """The rows called positive, and the others. With `negative`, a third label is refused."""
-    said = read_classes(column)
+    said = read_classes(column).in_terms_of([positive, negative or positive])
     if negative is not None:
         known = [NO_CLASS, said.find(positive), said.find(negative)]
         strange = ~np.isin(said.codes, [code for code in known if code is not None])
@@ -63,6 +77,14 @@ def answers_in(column: Column, positive: str, negative: str | None) -> tuple[Fla
     code = said.find(positive)
     called = np.zeros(len(said.codes), bool) if code is None else said.codes == code
     return called, ~called & (said.codes != NO_CLASS)
+
+
+def _tells_the_classes_apart(columns: Columns, sides: Sides) -> bool:
+    """A confidence is high for both classes. A few rows, or values, show nothing."""
+    score = columns.kind(sides.score)
+    if len(score.numbers) < _ROWS_TO_DOUBT or not score.has_fractions or score.classes:
+        return True
+    return fit_of_scores(columns.kind(columns.truth).codes, score.numbers).auc >= _TELLING_AUC
 
 
 def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
@@ -82,9 +104,9 @@ def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
         if not len(passed):
             return "positive"  # both readings give the same scores
         cut_apart = not len(flagged) or passed.max() < flagged.min() or flagged.max() < passed.min()
-        if not cut_apart and (named_so or score.key in names.SCORE):
+        if not cut_apart and columns.kind(score).is_named_as_score:
             return "confidence"
-    elif not named_so:
+    elif not named_so and _tells_the_classes_apart(columns, sides):
         return "positive"
     raise Doubt(
         f"Column {quoted(score.name)} is never below {certain / classes:.2g}. Is it the score of "

@@ -43,9 +43,11 @@ class Layout:
 
     @classmethod
     def from_python(cls, arguments: dict[str, Any]) -> "Layout":
-        """Where a column or a label may be a number."""
+        """Where a column or a label may be a number, and `where` one rule or a list."""
         plain = {
             name: str(v) if isinstance(v, int) and name not in ("lower", "rest") else v
             for name, v in arguments.items()
         }
-        return cls(**cast(dict[str, Any], plain))
+        rules = plain.pop("where", None) or ()
+        where = (rules,) if isinstance(rules, str) else tuple(map(str, cast(Any, rules)))
+        return cls(**cast(dict[str, Any], plain), where=where)

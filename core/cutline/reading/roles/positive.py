@@ -86,7 +86,7 @@ def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
     classes = columns.classes
     if not len(classes.codes):  # only the sizes of the classes are known
         return classes.names[int(np.argmin(classes.sizes))]
-    if len(named) > 1 and all(named.values()):
+    if len(named) > 1 and set(named.values()) <= set(classes.names):
         sizes = {
             str(name): classes.sizes[classes.names.index(str(name))] for name in named.values()
         }

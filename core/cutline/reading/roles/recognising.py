@@ -1,26 +1,40 @@
-"""Find the truth, the predicted label, the weight and the score, by name and by content."""
+"""Find the truth, the predicted label, the weight and the score, or ask."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from cutline.errors import Doubt, quoted
+from cutline.errors import Doubt, NotInFile, listed, quoted
 from cutline.reading import names
+from cutline.reading.roles import readings
+from cutline.reading.roles.class_scores import Matching
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.roles.layout import ROLES, UNUSED, Layout
+from cutline.reading.roles.readings import Outputs, Reading
 from cutline.reading.table import Column, Table, column_names
 from cutline.reading.values.classes import Classes, read_classes
 
-Test = Callable[[Kind], bool]
+_MEANINGS = {
+    "truth": "what really happened",
+    "score": "the model's score",
+    "predicted": "the predicted label",
+}
+_MOST_UNNAMED = 80
+_MOST_TRUTHS = 40
+_MOST_OFFERED = 30
 
 
 class Columns:
-    """Each part is worked out when it is first asked for, and raises `Doubt` if it is unclear."""
+    """Each part is worked out when it is first asked for, and raises `Doubt` if it is unclear.
 
-    def __init__(self, table: Table, layout: Layout, also_taken: Iterable[str] = ()) -> None:
+    `class_scores` names one score column for each class.
+    """
+
+    def __init__(self, table: Table, layout: Layout, class_scores: Iterable[str] = ()) -> None:
         self.table, self.layout = table, layout
-        self._also_taken = tuple(also_taken)
-        self._kinds = {column: Kind(column) for column in table.columns}
+        self._class_scores = tuple(class_scores)
+        with_header = {c.origin for c in table.columns if not c.header.isdigit()}
+        self._kinds = {c: Kind(c, c.origin in with_header) for c in table.columns}
 
     def kind(self, column: Column) -> Kind:
         return self._kinds[column]
@@ -35,17 +49,21 @@ class Columns:
         of_truth = set(self.table.truth_columns)
         return [column for column in self.table.columns if column not in of_truth]
 
-    def _free(self, among: Sequence[Column], *taken: Column | None) -> list[Kind]:
-        given = {self.given(role) for role in ROLES} | set(taken)
-        given |= {self.table.column(name, "score", self._score_side) for name in self._also_taken}
-        return [self._kinds[column] for column in among if column not in given]
+    @cached_property
+    def _given_scores(self) -> list[Kind]:
+        wanted = self._class_scores or filter(None, [self.layout.score])
+        return [self.kind(self.table.column(name, "score", self._score_side)) for name in wanted]
+
+    def _free(self, *taken: Column | None) -> list[Kind]:
+        given = {*map(self.given, ROLES), *taken, *(kind.column for kind in self._given_scores)}
+        return [kind for column, kind in self._kinds.items() if column not in given]
 
     @cached_property
     def grouped(self) -> tuple[Column, Column] | None:
         """The columns of counts of positives and of negatives, if the file is grouped by score."""
         if self.layout.truth:
             return None
-        free = self._free(self.table.columns)
+        free = self._free()
         asked = bool(self.layout.positives or self.layout.negatives)
         found = []
         for role, known in (("positives", names.POSITIVES), ("negatives", names.NEGATIVES)):
@@ -61,72 +79,77 @@ class Columns:
         )
 
     @cached_property
-    def truth(self) -> Column:
-        if given := self.given("truth"):
-            return given
-        free = self._free(self.table.truth_columns or self.table.columns)
-        if len(free) == 1 and self.table.truth_columns:
-            return free[0].column
-        outputs = names.PREDICTED | names.SCORE
-        free = [kind for kind in free if kind.column.key not in outputs]
-        found = _first_that_any_pass(
-            free,
-            lambda k: k.column.key in names.SURE_TRUTH and not _is_measurement(k),
-            lambda k: k.column.key in names.LIKELY_TRUTH and not _is_measurement(k),
-            self._has_a_column_for_each_label,
-            lambda k: len(k.labels) == 2 and _could_be_truth(k),
-            lambda k: len(k.labels) > 1 and not k.is_numeric and _could_be_truth(k),
+    def _outputs(self) -> Outputs:
+        free = self._free(*(self.grouped or ()))
+        free = [k for k in free if k.column.key not in names.SURE_WEIGHT | names.LIKELY_WEIGHT]
+        wanted = {*self._worth_a_look(free), *self._given_scores}
+        predicted = self.given("predicted")
+        return Outputs(
+            [kind for kind in self._kinds.values() if kind in wanted],
+            self._given_scores,
+            self.kind(predicted) if predicted else None,
+            set(map(self.kind, self.table.truth_columns)),
         )
-        if len(found) == 1 and (rival := self._real_target_beside(found[0], free)):
-            found.append(rival)
-        return self._only(found, "truth", "what really happened")
 
-    def _has_a_column_for_each_label(self, kind: Kind) -> bool:
-        if len(kind.labels) < 3 or not _could_be_truth(kind):
-            return False
-        classes = names.ClassNames(kind.labels)
-        headers = (c.header for c in self.table.columns if not self._is_numbered)
-        return kind.labels <= set(map(classes.find, headers))
+    def _worth_a_look(self, kinds: list[Kind]) -> list[Kind]:
+        """Where names propose both parts, the middle of a very wide table is not searched."""
+        truths = {k for k in kinds if readings.truth_name(k) > 0}
+        outputs = {k for k in kinds if readings.score_name(k) > 0 or readings.predicted_name(k) > 0}
+        if not ((truths or self.layout.truth) and (outputs or self._given_scores)):
+            return kinds
+        ends = {*kinds[: _MOST_UNNAMED // 2], *kinds[-_MOST_UNNAMED // 2 :]}
+        return [k for k in kinds if k in ends or k in truths or k in outputs or "p" in k.words]
 
-    def _real_target_beside(self, label: Column, free: list[Kind]) -> Column | None:
-        """Older PyCaret adds "Label" and "Score" to the data, and that label is its prediction."""
-        if [column.header for column in self.table.columns[-2:]] != ["Label", "Score"]:
-            return None
-        twins = (k for k in free if k.column is not label and k.labels == self.kind(label).labels)
-        return next((kind.column for kind in twins), None)
+    @cached_property
+    def _first_reading(self) -> Reading:
+        if given := self.given("truth"):
+            return Reading(self.kind(given), self._outputs)
+        possible = sorted(self._outputs.labels, key=readings.truth_name, reverse=True)
+        weighed = {k: Reading(k, self._outputs) for k in possible[:_MOST_TRUTHS]}
+        found = readings.best_truths(weighed)
+        if len(possible) > _MOST_TRUTHS and found and not readings.truth_name(found[0]):
+            found += [kind for kind in possible if kind not in found]
+        return weighed[self._only(found, possible, "truth")]
+
+    @property
+    def truth(self) -> Column:
+        assert self._first_reading.truth
+        return self._first_reading.truth.column
 
     @cached_property
     def classes(self) -> Classes:
         return read_classes(self.truth)
 
     @cached_property
+    def _reading(self) -> Reading:
+        """With the classes of all rows, of which the sample may lack some."""
+        if self.grouped:
+            return Reading(None, self._outputs)
+        first = self._first_reading
+        is_whole = first.truth and first.truth.labels == self.classes.names
+        return first if is_whole else Reading(first.truth, self._outputs, self.classes.names)
+
+    @cached_property
     def predicted(self) -> Column | None:
+        """None also if several could be. Few readings of a score depend on it."""
         if self.layout.predicted is not None:
             return self.given("predicted")
-        if self.grouped:
-            return None
-        labels, keys = self.kind(self.truth).labels, names.PREDICTED | {"label"}
-        named = [k for k in self._free(self._score_side, self.truth) if k.column.key in keys]
-        found = _first_that_any_pass(
-            [k for k in named if not k.has_fractions],
-            lambda k: (
-                k.column.key in names.PREDICTED
-                and (len(labels) > 2 or not (k.is_numeric and k.labels - labels))
-            ),
-            lambda k: k.column.key == "label" and bool(k.labels) and k.labels <= labels,
-        )
-        return found[0] if len(found) == 1 else None
+        found = self._reading.predicted
+        return found[0].column if len(found) == 1 else None
+
+    def only_predicted(self) -> Column:
+        return self._only(
+            self._reading.predicted, self._reading.possible_predicted, "predicted"
+        ).column
 
     @cached_property
     def weight(self) -> Column | None:
         if self.layout.weight is not None or self.grouped:
             return self.given("weight")
-        free = self._free(self.table.columns, self.truth, self.predicted)
-        found = _first_that_any_pass(
-            free,
-            lambda k: k.column.key in names.SURE_WEIGHT,
-            lambda k: k.column.key in names.LIKELY_WEIGHT and k.is_numeric,
-        )
+        free = self._free(self.truth, self.predicted)
+        found = [k.column for k in free if k.column.key in names.SURE_WEIGHT] or [
+            k.column for k in free if k.column.key in names.LIKELY_WEIGHT and k.is_numeric
+        ]
         if not found:
             return None
         if len(found) > 1 or not self._is_plainly_a_weight(found[0], free):
@@ -141,29 +164,29 @@ class Columns:
         if column.key in names.SURE_WEIGHT:
             return True
         others = [k for k in free if k.column is not column and not k.is_named_as_id]
-        unexplained = [k for k in others if not self._is_named_as_score(k)]
+        unexplained = [
+            k for k in others if not (k.is_named_as_score or self.class_named_by(k.column))
+        ]
         if not self.layout.score and len(unexplained) == len(others):  # one of them is the score
             unexplained = sorted(unexplained, key=lambda k: not k.is_numeric)[1:]
         if column.key in names.REPEATS:
             return column.key == "count" and not unexplained
         return not any(k.is_numeric for k in unexplained)
 
-    @cached_property
+    @property
     def score_candidates(self) -> list[Column]:
         """The columns that look most like scores."""
-        free = self.unused
-        if len(free) == 1 and self.table.truth_columns and not free[0].could_be_id:
-            return [free[0].column]
-        return _first_that_any_pass(
-            free,
-            lambda k: self.class_named_by(k.column) is not None and k.is_numeric,
-            lambda k: k.column.key in names.SCORE and (k.is_numeric or "score" in k.words),
-            lambda k: bool(k.words & names.SCORE_WORDS) and k.is_numeric,
-            lambda k: (
-                k.is_numeric
-                and not (k.could_be_id or k.is_two_valued or k.words & names.NEVER_SCORE_WORDS)
-            ),
-        )
+        return [kind.column for kind in self._reading.scores]
+
+    def only_score(self) -> Column:
+        return self._only(self._reading.scores, self._reading.possible_scores, "score").column
+
+    def class_named_by(self, column: Column) -> str | None:
+        """The class whose score this column holds."""
+        return None if self.grouped else self._reading.class_scores.classes.get(self.kind(column))
+
+    def score_for_each_class(self) -> Matching | None:
+        return self._reading.class_scores.one_for_each_class(self._given_scores)
 
     def completed(self, layout: Layout) -> Layout:
         """With the truth, the predicted label and the weight written in."""
@@ -177,63 +200,51 @@ class Columns:
             predicted=self.predicted.name if self.predicted else UNUSED,
             weight=weight.name if weight else UNUSED,
             weight_kind=kind,
+            where=self.table.where,
         )
 
-    def only_score(self) -> Column:
-        return self._only(self.score_candidates, "score", "the model's score")
+    def notes(self, *scores: Column) -> list[str]:
+        """How a part was settled where its name did not say so."""
+        if self.grouped:
+            return []
+        reading, said = self._reading, []
+        others = [
+            k.column
+            for k in self._outputs.labels
+            if k is not reading.truth and readings.truth_name(k) >= 0 and len(k.labels) == 2
+        ]
+        others = [column for column in others if column not in (self.predicted, *scores)]
+        if others and not self.layout.truth and reading.by_names <= 0:
+            said.append(
+                f"{quoted(self.truth.name)} is taken for what really happened, as the model's "
+                f"output fits it better than {column_names(others)}."
+            )
+        if self.predicted and self.layout.predicted is None:
+            kind = self.kind(self.predicted)
+            if readings.predicted_name(kind) <= 0:
+                said.append(f"{quoted(kind.column.name)} is taken for the model's own answer.")
+        for matching in reading.class_scores.matchings:
+            if (
+                len(scores) == 1
+                and matching.by_position
+                and self.kind(scores[0]) in matching.classes
+            ):
+                said.append(matching.note)
+        return said
 
-    def class_named_by(self, column: Column) -> str | None:
-        """The class whose score this column says that it holds."""
-        label = None if self.grouped else self._named_classes.get(column)
-        is_number = label is not None and label.lstrip("-").isdigit()
-        # "score_1" may be the first model's: a number names a class only beside a sibling.
-        if is_number and not self.kind(column).words & names.PROBABILITY_WORDS:
-            return label if any(other != label for other in self._named_classes.values()) else None
-        return label
-
-    @cached_property
-    def _named_classes(self) -> dict[Column, str]:
-        classes = names.ClassNames(self.classes.names)
-        named = (c for c in self.table.columns if c is not self.truth and not self._is_numbered)
-        return {column: label for column in named if (label := classes.find(column.header))}
-
-    @cached_property
-    def unused(self) -> list[Kind]:
-        """The columns that are neither truth, predicted label, weight nor id."""
-        taken = self.grouped or (self.truth, self.predicted, self.weight)
-        return [kind for kind in self._free(self._score_side, *taken) if not kind.is_named_as_id]
-
-    @cached_property
-    def _is_numbered(self) -> bool:
-        """With no header, a column called 1 is not the score of class 1."""
-        return all(column.header.isdigit() for column in self._score_side)
-
-    def _is_named_as_score(self, kind: Kind) -> bool:
-        by_name = kind.column.key in names.SCORE or bool(kind.words & names.SCORE_WORDS)
-        return by_name or self.class_named_by(kind.column) is not None
-
-    def _only(self, found: list[Column], role: str, meaning: str) -> Column:
+    def _only(self, found: Sequence[Kind], possible: Sequence[Kind], role: str) -> Kind:
+        """A question offers every column that could be the answer, the likeliest first."""
         if len(found) == 1:
             return found[0]
-        if found:
-            raise Doubt(f"Which column is {meaning}? {column_names(found)} each could be.", role)
-        raise Doubt(
-            f"No column of {quoted(self.table.name)} looks like {meaning}. "
-            f"Its columns are {column_names(self.table.columns)}.",
-            role,
+        offered = [kind.column.name for kind in dict.fromkeys([*found, *possible])]
+        likely, others = (
+            listed(map(quoted, part), _MOST_OFFERED)
+            for part in (offered[: len(found)], offered[len(found) :])
         )
-
-
-def _is_measurement(kind: Kind) -> bool:
-    return kind.has_fractions or (kind.is_numeric and not kind.labels and kind.is_all_different)
-
-
-def _could_be_truth(kind: Kind) -> bool:
-    return not (kind.has_fractions or kind.is_named_as_id or kind.words & names.NEVER_TRUTH_WORDS)
-
-
-def _first_that_any_pass(kinds: list[Kind], *tests: Test) -> list[Column]:
-    for test in tests:
-        if found := [kind.column for kind in kinds if test(kind)]:
-            return found
-    return []
+        if found:
+            message = f"Which column is {_MEANINGS[role]}? {likely} each could be."
+            raise Doubt(message + f" Less likely: {others}." * bool(others), role, offered)
+        message = f"No column of {quoted(self.table.name)} looks like {_MEANINGS[role]}."
+        message += f" It could be {others.replace(' and ', ' or ')}." * bool(others)
+        message += f" Its columns are {column_names(self.table.columns)}."
+        raise NotInFile(message, role, offered)

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array
-from cutline.analysis.labels import natural_order
+from cutline.analysis.labels import in_terms_of, natural_order
 from cutline.errors import InputError, listed, quoted
 from cutline.reading import limits
 from cutline.reading.table import Column
@@ -37,18 +38,42 @@ def label_key(label: str, missing: Sequence[str] = spelling.MISSING) -> str | No
     return None if key in missing else key
 
 
+def answered_as(said: Sequence[str], truth: Sequence[str]) -> list[str]:
+    """A model's labels as the truth spells them, where that is clear.
+
+    >>> answered_as(["LABEL_0", "LABEL_1"], ["no", "yes"]), answered_as(["True"], ["0", "1"])
+    (['no', 'yes'], ['1'])
+    """
+    known = set(map(label_key, truth))
+    if not known.isdisjoint(map(label_key, said)):
+        return list(said)
+    codes = [tidy_label(re.sub(r"(?i)^_*(label|class)[ _-]*(?=\w)", "", label)) for label in said]
+    found = in_terms_of(codes, truth)
+    return list(said) if known.isdisjoint(map(label_key, found)) else found
+
+
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """`codes` gives each row's place in `names`, which are in natural order, or NO_CLASS."""
+    """`codes` gives each row's place in `names`, which are in natural order, or NO_CLASS.
+
+    `merged` has the spellings of each class that is written in more than one letter case.
+    """
 
     column: Column
     names: tuple[str, ...]
     sizes: tuple[int, ...]
     codes: Array
+    merged: tuple[tuple[str, ...], ...]
+
+    @cached_property
+    def _codes_by_key(self) -> dict[str | None, int]:
+        return {label_key(name): code for code, name in enumerate(self.names)}
 
     def find(self, label: str) -> int | None:
-        keys = [label_key(name) for name in self.names]
-        return keys.index(label_key(label)) if label_key(label) in keys else None
+        return self._codes_by_key.get(label_key(label))
+
+    def in_terms_of(self, truth: Sequence[str]) -> "Classes":
+        return replace(self, names=tuple(answered_as(self.names, truth)))
 
     def described(self) -> str:
         """Each class with its count, and where the first row of a rare one is."""
@@ -104,6 +129,7 @@ def read_classes(
         tuple(name_of[key] for key in keys),
         tuple(sum(uses[key].values()) for key in keys),
         spread(codes) if spread else np.empty(0, np.int16),
+        tuple(tuple(sorted(uses[key])) for key in keys if len(uses[key]) > 1),
     )
 
 

@@ -5,6 +5,7 @@ import polars as pl
 from cutline.reading.source import DecimalMark
 
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n")
+BLANKS = ("", "nan", "null", "#n/a", "<na>")  # among categories, NA may be Namibia
 MISSING_NUMBER = (*MISSING, "none", "-nan")  # "none" may well be the name of a class
 
 _LONGEST = 1200  # no float needs more digits
