@@ -36,7 +36,9 @@ def show(
     text.say("Edit the price of each answer. Unless changed, a mistake costs 1.", kind="quiet")
 
     def set_price(row: int, column: int, price: float) -> None:
-        prices[names[row], names[column]] = price
+        change = {(names[row], names[column]): price}
+        price_table(names, change)  # a price that it refuses must not be kept
+        prices.update(change)
 
     square_editor("prices", names, price_table(names, prices), set_price)
     table = price_table(confusion.classes, prices)

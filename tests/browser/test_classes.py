@@ -104,9 +104,15 @@ def test_a_matrix_from_a_slide(page):
     expect(page.get_by_text("accuracy from 65.0% to 66.7%")).to_be_visible()
 
 
+@pytest.mark.parametrize(("typed", "why"), [("1,200", "could be 1200 or 1.2"), ("1e999", "prices")])
+def test_a_refused_price_changes_nothing(page, frame, typed, why):
+    edit_first_row(page, 2, typed)
+    expect(page.get_by_role("alert").last).to_contain_text(why)
+    wrong = len(frame.filter(pl.col("truth") != pl.col("said")))
+    expect(page.get_by_text(f"Total cost: {wrong:,}.")).to_be_visible()
+
+
 def test_a_price_table_gives_the_cost_and_cheaper_decisions(page, frame):
-    edit_first_row(page, 2, "1,200")
-    expect(page.get_by_role("alert").last).to_contain_text("could be 1200 or 1.2")
     edit_first_row(page, 2, "10,0")
     dear = len(frame.filter(truth="cat", said="dog"))
     wrong = len(frame.filter(pl.col("truth") != pl.col("said")))
