@@ -119,5 +119,6 @@ def slider(page, name="Threshold"):
 
 
 def point_at(page, element, across, down=0.5):
+    element.wait_for()
     box = element.bounding_box()
     page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looking import CELLS, expect_data
+from tests.browser.looking import CELLS, expect_data, settled
 from tests.driving import ROOT, go_to, pick, point_at, slider, upload
 from tests.slow_answers import count
 
@@ -21,6 +21,7 @@ def test_one_slider_moves_both_models(page):
     expect(page.get_by_text("Where country is BR, score_new misses")).to_be_visible()
     page.get_by_text("Equal recall", exact=True).click()
     expect(page.get_by_text("At equal recall")).to_have_count(2)
+    settled(page)  # the slider is made anew
     point_at(page, slider(page), 0.5)
     page.mouse.down()
     point_at(page, slider(page), 0.7)
