@@ -1,9 +1,9 @@
 """Files on their way in, with what the user has said about them so far."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
+from cutline.caching import cached_property
 from cutline.errors import CutlineError, Doubt
 from cutline.latest import Latest
 from cutline.reading.filters import filtered

@@ -1,7 +1,6 @@
 """A study with more than one model: the same rows, prices and goal for each."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from cutline.analysis.arrays import Flags
 from cutline.analysis.comparison import Comparison, Difference, Match
 from cutline.analysis.scanning import Finding, worse_somewhere
 from cutline.analysis.significance import Areas
+from cutline.caching import cached_property
 from cutline.reading.groupings import suitable_groupings
 from cutline.reading.roles.models import read_models
 from cutline.reading.scored import Scored

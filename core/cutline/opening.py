@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
+from cutline.caching import cached_property
 from cutline.errors import Doubt, NotInFile
 from cutline.reading.filters import filtered
 from cutline.reading.labelled import Labelled, read_labelled

@@ -1,7 +1,6 @@
 """Data and settings together: what every page and every command reports on."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from cutline.analysis.advice import Advice, Estimate, Outcome
 from cutline.analysis.calibration import Calibration
@@ -10,6 +9,7 @@ from cutline.analysis.counts import CELLS, POSITIVE_CELLS, Counts
 from cutline.analysis.cut import Cut
 from cutline.analysis.strata import switched
 from cutline.analysis.uncertainty import CurveBands, curve_bands, switch_intervals
+from cutline.caching import cached_property
 from cutline.errors import CutlineError, InputError, quoted
 from cutline.reading.parts import DEVELOPMENT, split
 from cutline.reading.scored import Scored

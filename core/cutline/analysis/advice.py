@@ -1,7 +1,6 @@
 """One recommended cut, and how far to trust it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from cutline.analysis.allowing import allowed_steps
 from cutline.analysis.arrays import Flags
@@ -15,6 +14,7 @@ from cutline.analysis.intervals import Interval, metric_intervals
 from cutline.analysis.review import Review
 from cutline.analysis.sensitivity import Sensitivity, price_sensitivity
 from cutline.analysis.uncertainty import Pair, as_good_as, cost_interval, saving_interval
+from cutline.caching import cached_property
 from cutline.errors import InputError
 
 

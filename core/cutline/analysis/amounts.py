@@ -1,12 +1,12 @@
 """A column of prices or weights."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.threads import in_pieces
+from cutline.caching import cached_property
 from cutline.latest import Latest
 
 _SIZES = 40

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from cutline.analysis.stops import spread_steps
 from cutline.analysis.sums import pair_counts, paired
 from cutline.analysis.tally import Tally
 from cutline.analysis.threads import in_pieces
+from cutline.caching import cached_property
 
 _ROWS, _WEIGHT, _FIRST_COLUMN = range(3)
 

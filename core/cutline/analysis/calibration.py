@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from cutline.analysis.stops import spread_steps
 from cutline.analysis.tally import Tally
 from cutline.analysis.threads import PIECE, both, pieces
 from cutline.analysis.uncertainty import Band
+from cutline.caching import cached_property
 from cutline.errors import InputError
 
 _BROWNIAN_MAXIMUM_95 = 2.2414

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, get_args
 
@@ -19,6 +18,7 @@ from cutline.analysis.significance import RISK, Areas, Test, mcnemar
 from cutline.analysis.strata import switched
 from cutline.analysis.sweep import Sweep
 from cutline.analysis.uncertainty import switch_intervals
+from cutline.caching import cached_property
 from cutline.errors import InputError, UnmetRequirement, quoted
 
 Match = Literal["flagged", "recall", "best"]

@@ -1,7 +1,6 @@
 """What a way of choosing costs on rows that it did not see."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from cutline.analysis.pooling import pooled_between
 from cutline.analysis.review import Review
 from cutline.analysis.stops import FINEST_SPREAD, spread_steps
 from cutline.analysis.strata import Strata
+from cutline.caching import cached_property
 
 FOLDS = 10
 REPEATS = 5

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from cutline.analysis.score_columns import (
 from cutline.analysis.sums import pair_counts
 from cutline.analysis.tally import Tally, WeightKind
 from cutline.analysis.threads import both
+from cutline.caching import cached_property
 from cutline.errors import InputError, listed, quoted
 
 

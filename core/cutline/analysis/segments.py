@@ -1,7 +1,6 @@
 """One cut across groups of rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -19,6 +18,7 @@ from cutline.analysis.stops import spread_steps
 from cutline.analysis.strata import strata_of, varying_columns
 from cutline.analysis.sums import pair_counts
 from cutline.analysis.sweep import Sweep
+from cutline.caching import cached_property
 
 if TYPE_CHECKING:
     from cutline.analysis.scanning import Finding

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from cutline.analysis.counts import CELLS, Counts
 from cutline.analysis.intervals import RESAMPLES, SEED
 from cutline.analysis.ladder import Ladder, cells_of
 from cutline.analysis.stops import FINEST_SPREAD
+from cutline.caching import cached_property
 
 DROPPED, ADDED, UNCHANGED = range(3)
 _DRAWS_AT_ONCE = 2_000_000

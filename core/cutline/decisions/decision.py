@@ -1,12 +1,12 @@
 """A chosen cut, with all that is needed to use it and to hold it to account."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import asdict
 
 from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.caching import cached_property
 from cutline.decisions import files
 from cutline.decisions.facts import data_of, written_of
 from cutline.decisions.format_2 import Data, Threshold, Written

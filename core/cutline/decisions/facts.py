@@ -50,8 +50,8 @@ def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
         score_type="float32" if scored.scores.dtype == np.float32 else "float64",
         scores_are_chances=bool(scored.has_probabilities),
         certain=certain,
-        score_range=scale and (scale.low, scale.high),
-        share_from_0_to_1=scale and scale.share_from_0_to_1,
+        score_range=(scale.low, scale.high) if scale else None,
+        share_from_0_to_1=scale.share_from_0_to_1 if scale else None,
         close_scores=tuple(sorted(close)),
     )
 

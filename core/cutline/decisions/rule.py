@@ -1,12 +1,12 @@
 """A chosen cut as a rule for rows that have no truth yet."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array, Flags
+from cutline.caching import cached_property
 from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data
@@ -78,7 +78,7 @@ class Rule:
         column = table.column(self.score, "score")
         numbers = read_numbers(column, "score")
         data = self.data
-        if ends := data.score_range or (data.scores_are_chances and (0, 1)):
+        if ends := data.score_range or ((0, 1) if data.scores_are_chances else None):
             Scale(*ends, data.rows, data.share_from_0_to_1).refuse_another(column, numbers)
         if self.is_float32:
             with np.errstate(over="ignore"):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from cutline.analysis.amounts import Amounts
 from cutline.analysis.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.analysis.sweep import Sweep
+from cutline.caching import cached_property
 from cutline.errors import InputError, quoted
 from cutline.reading import doubts
 from cutline.reading.roles.confidence import positive_scores

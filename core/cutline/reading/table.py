@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
+from cutline.caching import cached_property
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.formats.nested import working_columns

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from cutline.analysis.intervals import share_interval
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.stops import stop_steps
 from cutline.analysis.uncertainty import CurveBands
+from cutline.caching import cached_property
 from cutline.study import Study
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from cutline.analysis.metrics import METRICS
 from cutline.analysis.predictions import Predictions
 from cutline.analysis.stops import spread_steps
 from cutline.analysis.sums import pair_counts
+from cutline.caching import cached_property
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByScore, round_numbers

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from cutline.analysis.costs import Costs
 from cutline.analysis.decimals import threshold_text
 from cutline.analysis.metrics import METRICS
 from cutline.analysis.stops import spread_steps
+from cutline.caching import cached_property
 from cutline.contest import Contest, Standing
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json

@@ -1,12 +1,13 @@
 """What a column could be, going by a sample of its values."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array
+from cutline.caching import cached_property
 from cutline.reading import limits, names
 from cutline.reading.roles.layout import Layout
 from cutline.reading.table import Column, Table

@@ -5,12 +5,12 @@ Names and values both give points. The best reading wins only by a clear margin.
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.labels import conventional_pair
+from cutline.caching import cached_property
 from cutline.reading import names
 from cutline.reading.roles import relations
 from cutline.reading.roles.class_scores import ClassScores

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
+from cutline.caching import cached_property
 from cutline.errors import Doubt, NotInFile, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles import readings

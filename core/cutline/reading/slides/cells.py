@@ -4,13 +4,13 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import takewhile, zip_longest
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import LARGEST_AMOUNT, Array
+from cutline.caching import cached_property
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
 from cutline.reading.values import spelling

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby, product
 
 import numpy as np
 
 from cutline.analysis.arrays import Array
+from cutline.caching import cached_property
 from cutline.errors import InputError, listed, quoted
 from cutline.reading import limits
 from cutline.reading.slides import labels

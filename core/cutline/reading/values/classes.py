@@ -5,13 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from cutline.analysis.arrays import Array
 from cutline.analysis.labels import in_terms_of, natural_order
+from cutline.caching import cached_property
 from cutline.errors import InputError, listed, quoted
 from cutline.reading import limits
 from cutline.reading.table import Column

@@ -49,7 +49,7 @@ class Scale:
         return bool(bdtrc(int(far.sum()) - 1, len(scores), outside) < _UNLIKELY)
 
     def _became_chances(self, scores: Array) -> bool:
-        """All from 0 to 1, which many of the old scores were not, and too many for it to be luck."""
+        """All from 0 to 1, which many of the old scores were not, and too many to be luck."""
         share = self.share_from_0_to_1
         if share is None or share > 1 - _STRAY_SHARE or scores.min() < 0 or scores.max() > 1:
             return False
