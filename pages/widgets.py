@@ -8,7 +8,6 @@ from typing import Any, Literal
 import streamlit as st
 
 from cutline.errors import CutlineError
-from cutline.reading.source import Source
 from cutline.typed import number_text, parse_count, parse_number
 from pages import workspace
 from pages.text import plain
@@ -122,18 +121,6 @@ def choice(widget: Callable[..., Any], label: str, name: str, *more: Any, **keyw
         key=name,
         **keywords,
     )
-
-
-def uploader(label: str, take: Callable[[Source], object], hint: str | None = None) -> None:
-    # A new key empties the widget, so that Streamlit lets go of its copy of the file.
-    key = f"{label} {st.session_state.setdefault('uploads', 0)}"
-
-    def on_upload() -> None:
-        if upload := st.session_state[key]:
-            st.session_state.uploads += 1
-            attempt(take, Source(upload.name, upload.getvalue()))
-
-    st.file_uploader(label, key=key, on_change=on_upload, help=hint)
 
 
 def download(

@@ -79,7 +79,8 @@ class Rule:
         numbers = read_numbers(column, "score")
         data = self.data
         if ends := data.score_range or ((0, 1) if data.scores_are_chances else None):
-            Scale(*ends, data.rows, data.share_from_0_to_1).refuse_another(column, numbers)
+            low, high = ends
+            Scale(low, high, data.rows, data.share_from_0_to_1).refuse_another(column, numbers)
         if self.is_float32:
             with np.errstate(over="ignore"):
                 numbers = numbers.astype(np.float32)
