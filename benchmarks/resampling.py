@@ -4,9 +4,9 @@ import rapidstats
 
 from benchmarks.measuring import ratio, scored_rows, seconds
 from cutline import Sweep
-from cutline.analysis.intervals import middle
-from cutline.analysis.stops import stop_steps
-from cutline.analysis.strata import strata_between
+from cutline.counts.stops import stop_steps
+from cutline.inference.intervals import middle
+from cutline.inference.strata import strata_between
 from cutline.views.scales import round_numbers
 
 _PEER_RESAMPLES = 20
@@ -18,8 +18,8 @@ def run() -> None:
     steps = stop_steps(sweep.costs(), round_numbers(0, 1, 1000))
 
     def intervals_at_every_stop() -> object:
-        ladder = strata_between(Sweep(truth, scores).costs(), steps).resampled(1000)
-        return middle(ladder.tp), middle(ladder.fp)
+        replicates = strata_between(Sweep(truth, scores).costs(), steps).resampled(1000)
+        return middle(replicates.tp), middle(replicates.fp)
 
     own = seconds(intervals_at_every_stop)  # seconds for 1,000 is milliseconds for one
 

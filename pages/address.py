@@ -6,10 +6,10 @@ from typing import Any, get_type_hints
 
 import msgspec
 
+from cutline.analyses.opening import Opening
 from cutline.errors import InputError, quoted
-from cutline.opening import Opening
+from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
-from cutline.settings import Settings
 from cutline.views.view import View
 from pages import samples
 

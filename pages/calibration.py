@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from cutline.analysis.advice import Outcome
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.policy.advice import Evaluation
 from cutline.views import calibration_view, phrases
 from pages import live, text
 
 
-def section(study: Study, outcome: Outcome) -> None:
-    tally, caption = study.costs.tally, phrases.caption(study.data, outcome)
-    if not tally.positives:
+def section(study: Study, outcome: Evaluation) -> None:
+    sweep, caption = study.costs.sweep, phrases.caption(study.data, outcome)
+    if not sweep.positives:
         return
-    if not (tally.has_probabilities and study.data.is_in_memory):
+    if not (sweep.has_probabilities and study.data.is_in_memory):
         st.subheader("How quickly are the positives found?", anchor=False)
-        live.chart(calibration_view.gains(tally), "Cumulative gains", caption)
+        live.chart(calibration_view.gains(sweep), "Cumulative gains", caption)
         return
     calibration = study.calibration
     st.subheader("Are the scores true chances?", anchor=False)
@@ -24,7 +24,7 @@ def section(study: Study, outcome: Outcome) -> None:
     text.say(calibration_view.brier(calibration))
     figures = {
         "Reliability": calibration_view.reliability(calibration),
-        "Cumulative gains": calibration_view.gains(tally),
+        "Cumulative gains": calibration_view.gains(sweep),
         "Decision curve": calibration_view.decision_curve(calibration),
     }
     for column, (title, figure) in zip(st.columns(3), figures.items(), strict=True):

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import threshold_text
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import threshold_text
 from cutline.errors import UnmetRequirement
-from cutline.study import Study
 from cutline.views import choice_figures, notes, numerals, phrases, reasons, tables
 from pages import calibration, live, places, question, text, widgets, workspace
 from pages.workspace import Workspace
@@ -82,7 +82,7 @@ def _answer(space: Workspace, study: Study) -> None:
 def _cards(study: Study, in_use: Cut | None) -> list[tuple[str, str, str]]:
     advice = study.advice
     against = "the cut in use" if in_use else "flagging nothing"
-    saving = advice.saving_against(in_use or study.costs.tally.cut(0))
+    saving = advice.saving_against(in_use or study.costs.sweep.cut(0))
     held_out = reasons.roughly(study, advice.held_out.cost) if advice.held_out else numerals.DASH
     return [
         (

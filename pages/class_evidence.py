@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.confusion import Confusion, price_table
-from cutline.analysis.predictions import Predictions
+from cutline.counts.arrays import Array
+from cutline.counts.confusion import Confusion, price_table
+from cutline.counts.predictions import Predictions
 from cutline.errors import CutlineError
 from cutline.typed import number_text, parse_count, parse_number
 from cutline.views import class_findings as findings

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.confusion import Confusion
-from cutline.analysis.labels import conventional_pair
-from cutline.analysis.predictions import Predictions
-from cutline.reading.labelled import Labelled
+from cutline.counts.confusion import Confusion
+from cutline.counts.labels import conventional_pair
+from cutline.counts.predictions import Predictions
+from cutline.data.multiclass import Labelled
 from cutline.views import class_findings as findings
 from cutline.views import notes
 from cutline.views.class_board import MOST_SHOWN, ClassBoard, confidence_cut

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.contest import Contest, Standing
+from cutline.analyses.contest import Contest, Standing
+from cutline.data.models import likely_rivals
 from cutline.reading.roles.kinds import other_columns
-from cutline.reading.roles.models import likely_rivals
 from cutline.views import compare_findings as findings
 from cutline.views import numerals
 from cutline.views.compare_board import CompareBoard, cost_by_ratio

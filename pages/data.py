@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from cutline.data.used_rows import UsedRows
 from cutline.errors import Doubt, NotInFile
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.reading.table import Table
-from cutline.reading.used_rows import UsedRows
 from cutline.views import class_findings, notes, numerals
 from pages import filtering, pickers, places, samples, text, uploads, workspace
 from pages.draft import Draft, File

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cutline.caching import cached_property
+from cutline.caching import Cache, cached_property
 from cutline.errors import CutlineError, Doubt
-from cutline.latest import Latest
 from cutline.reading.filters import filtered
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.joining import join, stack
@@ -83,7 +82,7 @@ class Draft:
     offers_swap: bool = False
     upload: object = field(default_factory=object)
     """Shared by the drafts that are corrections of one another."""
-    _combined: Latest = field(default_factory=Latest, repr=False)
+    _combined: Cache = field(default_factory=Cache, repr=False)
 
     @property
     def table(self) -> Table:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from cutline.data.doubts import points_the_other_way
 from cutline.errors import CutlineError
-from cutline.reading.doubts import points_the_other_way
 from cutline.views import assets, class_findings, notes
 from pages import filtering, places, samples, store, text, widgets, workspace
 from pages.workspace import NoScores, Workspace

@@ -8,13 +8,13 @@ from typing import Any
 
 import streamlit as st
 
+from cutline.data.used_rows import UsedRows
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.joining import ROW_BY_ROW, find_link, possible_links
 from cutline.reading.roles.layout import ROLES, UNUSED, Layout
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.source import ENCODINGS, SEPARATORS
 from cutline.reading.table import Table
-from cutline.reading.used_rows import UsedRows
 from pages.draft import Draft
 from pages.widgets import bound, optional_choice, optional_number
 

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.analysis.decimals import plain_threshold
-from cutline.analysis.goal import Requirement
-from cutline.analysis.guarantees import floor_of
-from cutline.analysis.metrics import METRICS, find_metric
+from cutline.counts.decimals import plain_threshold
+from cutline.counts.metrics import METRICS, find_metric
+from cutline.data.parts import split_column
 from cutline.errors import Doubt
-from cutline.reading.parts import split_column
+from cutline.inference.guarantees import floor_of
+from cutline.policy.goal import Requirement
+from cutline.policy.settings import price_text
 from cutline.reading.roles.kinds import amount_columns
 from cutline.reading.values.classes import read_classes
-from cutline.settings import price_text
 from cutline.typed import from_percent, parse_count, parse_number
 from cutline.views import reasons
 from cutline.views.phrases import PRICE_NAMES
@@ -59,7 +59,7 @@ def show(space: Workspace) -> None:
         for cell in ("tp", "tn"):
             _price(space, cell)
         setting(st.text_input, "Currency", "currency", max_chars=8, placeholder="$, €, CHF")
-    with st.expander("Restate for production", expanded=space.study.costs.tally.is_restated):
+    with st.expander("Restate for production", expanded=space.study.costs.sweep.is_restated):
         _production(space)
     _test_rows(space)
 

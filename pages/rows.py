@@ -7,12 +7,12 @@ from functools import partial
 
 import streamlit as st
 
-from cutline import rows as finding
+from cutline.analyses import rows as finding
+from cutline.analyses.rows import RowList
 from cutline.errors import Doubt, listed
 from cutline.reading.table import Column
 from cutline.reading.values.dates import DATE_ORDERS
 from cutline.reading.values.ordering import is_sortable, sort_keys
-from cutline.rows import RowList
 from cutline.views import downloads, numerals, phrases
 from cutline.views.class_board import confidence_cut
 from pages import row_table, text, widgets, workspace

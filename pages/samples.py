@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from cutline.opening import Opening
-from cutline.reading.files import open_table
+from cutline.analyses.opening import Opening
+from cutline.data.files import open_table
+from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
-from cutline.settings import Settings
 from cutline.views.view import View
 
 _FOLDER = Path(__file__).parent.parent / "data"

@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.scanning import WATCHED, Finding, scan
-from cutline.analysis.segments import Segments
+from cutline.analyses.scanning import WATCHED, Finding, scan
+from cutline.analyses.segments import Segments
+from cutline.counts.metrics import METRICS
+from cutline.data.groupings import PERIODS, Cutting, grouping_of, suitable_groupings
 from cutline.errors import Doubt
-from cutline.reading.groupings import PERIODS, Cutting, grouping_of, suitable_groupings
 from cutline.reading.values.dates import DATE_ORDERS
 from cutline.views import notes, phrases
 from cutline.views import segment_findings as findings

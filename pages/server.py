@@ -10,8 +10,8 @@ from streamlit import cli_util, config, runtime
 from streamlit.web.server import server_util
 
 from cutline import memory
+from cutline.analyses.opening import OPENING
 from cutline.errors import CutlineError
-from cutline.opening import OPENING
 from cutline.views.board_table import board_of
 from pages import samples, store, uploads
 

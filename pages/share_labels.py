@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.caching import Cache
 from cutline.decisions.decision import Decision
-from cutline.latest import Latest
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
 from cutline.views import downloads
@@ -40,4 +40,4 @@ def show(space: Workspace, decision: Decision) -> None:
 def _take(source: Source) -> None:
     st.session_state.pop("unlabelled", None)  # a refused file must not leave the last on offer
     st.session_state.unlabelled = read_table(source)
-    st.session_state.unlabelled_counts = Latest()
+    st.session_state.unlabelled_counts = Cache()

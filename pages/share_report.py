@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from cutline.analysis.confusion import price_table
-from cutline.analysis.disclosure import FEWEST_ROWS
-from cutline.reading.labelled import Labelled
+from cutline.analyses.disclosure import FEWEST_ROWS
+from cutline.counts.confusion import price_table
+from cutline.data.multiclass import Labelled
 from cutline.views.pooled_board import needs_pooling
 from cutline.views.report import board_report, classes_report
 from pages import text, widgets

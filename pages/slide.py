@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from cutline.analysis.confusion import Confusion
+from cutline.counts.confusion import Confusion
 from cutline.errors import Doubt, InputError
 from cutline.reading.slides.axes import Axis
 from cutline.reading.slides.matrix import read_counts, read_sizes

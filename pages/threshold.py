@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from cutline.analysis.decimals import plain_threshold, threshold_text
+from cutline.counts.decimals import plain_threshold, threshold_text
 from cutline.views.board_state import board_state
 from cutline.views.board_table import board_key, board_of
 from cutline.views.view import Scenario
@@ -37,7 +37,7 @@ def _apply(change: dict[str, Any]) -> None:
     if "scenarios" in change:
         view["scenarios"] = msgspec.convert(change["scenarios"], tuple[Scenario, ...])
     if "rows" in change:
-        view["threshold"] = threshold_text(space.study.costs.tally.top(change["rows"]).threshold)
+        view["threshold"] = threshold_text(space.study.costs.sweep.top(change["rows"]).threshold)
     if "threshold" in view or "review_threshold" in view:
         # Where only one of a band's two cuts was typed, the other stays where it is shown.
         space.view = space.view.showing(space.view.outcome(space.study))

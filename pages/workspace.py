@@ -7,16 +7,16 @@ from typing import Any, cast
 
 import streamlit as st
 
-from cutline.analysis.comparison import Match
+from cutline.analyses.comparison import Match
+from cutline.analyses.opening import OPENING, Opening
+from cutline.analyses.study import Study
+from cutline.caching import Cache
+from cutline.data.dataset import Dataset
+from cutline.data.groupings import Cutting
+from cutline.data.multiclass import Labelled, read_labelled
+from cutline.data.used_rows import UsedRows
 from cutline.errors import CutlineError
-from cutline.latest import Latest
-from cutline.opening import OPENING, Opening
-from cutline.reading.groupings import Cutting
-from cutline.reading.labelled import Labelled, read_labelled
-from cutline.reading.scored import Scored
-from cutline.reading.used_rows import UsedRows
-from cutline.settings import Settings
-from cutline.study import Study
+from cutline.policy.settings import Settings
 from cutline.views.view import View
 from pages import address, samples, store, text
 from pages.draft import Draft, File
@@ -53,7 +53,7 @@ class Workspace:
         self.problem: CutlineError | None = None
         self._waiting: Opening | None = None
         self.choices = Choices()
-        self.made = Latest()
+        self.made = Cache()
         try:
             self.open(opening)
         except CutlineError as error:
@@ -64,7 +64,7 @@ class Workspace:
         study = opening.study
         if draft is None or not self._is_same_reading(draft):
             self.choices = Choices(typed_matrix=self.choices.typed_matrix)
-            self.made = Latest()
+            self.made = Cache()
         self._study, self.view = study, opening.view
         self.opening, self.draft = opening, draft or _draft_of(opening)
         self.discard_pending()
@@ -133,7 +133,7 @@ class Workspace:
         data = self.data
         if self.pending:
             return self.pending
-        if not isinstance(data, Scored):
+        if not isinstance(data, Dataset):
             return self.draft.with_layout(truth=data.layout.truth)
         kept = {part: getattr(data.layout, part) for part in ("truth", "score", "positive")}
         offers_swap = self.draft.offers_swap or data.sides.is_proposal

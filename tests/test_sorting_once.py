@@ -5,24 +5,26 @@ import polars as pl
 import pytest
 
 import cutline
-from cutline import rows
-from cutline.analysis import bundles, tally
-from cutline.contest import Contest
-from cutline.reading import groupings, scored
-from cutline.settings import Settings
-from cutline.study import Study
+from cutline import sweep
+from cutline.analyses import rows
+from cutline.analyses.contest import Contest
+from cutline.analyses.study import Study
+from cutline.counts import binned
+from cutline.data import dataset as scored
+from cutline.data import groupings
+from cutline.policy.settings import Settings
 from cutline.views import answers, compare_findings
 from cutline.views.report import board_report
 from cutline.views.view import View
 
 PASSES_OVER_ALL_ROWS = [
-    (tally, "ranking"),
-    (tally, "sort_with_labels"),
-    (tally, "running_sums"),
-    (tally, "hull_corners"),
+    (sweep, "ranking"),
+    (sweep, "sort_with_labels"),
+    (sweep, "running_sums"),
+    (sweep, "hull_corners"),
     (rows, "ranking"),
-    (bundles.Kinds, "__init__"),
-    (bundles.Census, "__init__"),
+    (binned.Kinds, "__init__"),
+    (binned.Census, "__init__"),
     (scored, "read_numbers"),
     (groupings, "read_classes"),
 ]

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from cutline.analysis.decimals import parse_threshold
-from cutline.analysis.goal import Requirement
+from cutline.counts.decimals import parse_threshold
 from cutline.errors import InputError
-from cutline.settings import Settings, parse_price
+from cutline.policy.goal import Requirement
+from cutline.policy.settings import Settings, parse_price
 from cutline.typed import number_text, parse_count, parse_number
 
 CLEAR = {

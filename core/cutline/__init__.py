@@ -9,20 +9,20 @@ Cut(tp=2, fp=1, fn=0, tn=1, threshold=0.5)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cutline.analysis.cut import Cut
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.sweep import Sweep
+from cutline.counts.cut import Cut
+from cutline.counts.metrics import METRICS
 from cutline.errors import CutlineError, Doubt, InputError, UnmetRequirement
+from cutline.sweep import Sweep
 
 if TYPE_CHECKING:
-    from cutline.analysis.calibration import Calibration
-    from cutline.analysis.comparison import compare
-    from cutline.analysis.confusion import Confusion
-    from cutline.analysis.predictions import matrix, predictions
-    from cutline.analysis.segments import segments
-    from cutline.lake.api import Lake
+    from cutline.analyses.calibration import Calibration
+    from cutline.analyses.comparison import compare
+    from cutline.analyses.segments import segments
+    from cutline.counts.confusion import Confusion
+    from cutline.counts.predictions import matrix, predictions
+    from cutline.data.files import read
+    from cutline.lake import Lake
     from cutline.notebook import board, report
-    from cutline.reading.files import read
 
 __all__ = [
     "METRICS",
@@ -46,16 +46,16 @@ __all__ = [
 
 # A program that only wants a sweep should not wait for these.
 _ON_DEMAND = {
-    "Calibration": "analysis.calibration",
-    "Confusion": "analysis.confusion",
-    "Lake": "lake.api",
+    "Calibration": "analyses.calibration",
+    "Confusion": "counts.confusion",
+    "Lake": "lake",
     "board": "notebook",
-    "compare": "analysis.comparison",
-    "matrix": "analysis.predictions",
-    "predictions": "analysis.predictions",
-    "read": "reading.files",
+    "compare": "analyses.comparison",
+    "matrix": "counts.predictions",
+    "predictions": "counts.predictions",
+    "read": "data.files",
     "report": "notebook",
-    "segments": "analysis.segments",
+    "segments": "analyses.segments",
 }
 
 

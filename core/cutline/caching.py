@@ -1,14 +1,48 @@
-"""A `cached_property` with which no object waits for another.
+"""Results that are slow to make, kept so that no thread waits for another's unrelated work."""
 
-Python 3.11's holds one lock for a whole class, so that every upload would wait for a large one.
-Later ones hold none, so that two threads would prepare the same board twice.
-"""
+from collections.abc import Callable, Hashable
+from threading import Lock, RLock
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from threading import RLock
-from typing import TYPE_CHECKING
+__all__ = ["Cache", "cached_property"]
 
-__all__ = ["cached_property"]
+Made = TypeVar("Made")
+_MOST_ENTRIES = 256
 
+
+class Cache:
+    """Keeps the last `keep` results of each name, and drops the least recently used names."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._entries: dict[tuple[Hashable, Hashable], _Entry] = {}
+
+    def __call__(
+        self, name: Hashable, make: Callable[[], Made], key: Hashable = None, keep: int = 1
+    ) -> Made:
+        with self._lock:
+            entry = self._entries.pop((name, key), None) or _Entry()
+            self._entries[name, key] = entry
+            outdated = [each for each in self._entries if each[0] == name][:-keep]
+            for each in {*outdated, *list(self._entries)[:-_MOST_ENTRIES]}:
+                del self._entries[each]
+        with entry.lock:
+            if not entry.made:
+                entry.made.append(make())
+        return cast(Made, entry.made[0])
+
+    def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
+        return Cache, ()
+
+
+class _Entry:
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self.made: list[Any] = []
+
+
+# Python 3.11's cached_property holds one lock for a whole class, so that every upload would wait
+# for a large one. Later ones hold none, so that two threads would prepare the same board twice.
 if TYPE_CHECKING:
     from functools import cached_property  # noqa: TID251
 else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cutline.analysis.cut import Cut
+    from cutline.counts.cut import Cut
 
 
 class CutlineError(ValueError):

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis.arrays import as_amounts
-from cutline.analysis.sweep import Sweep
-from cutline.reading.in_memory import scored_from_sweep
-from cutline.reading.scored import Scored
-from cutline.settings import PRICE_FIELDS, Settings, price_text
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.counts.arrays import as_amounts
+from cutline.data.dataset import Dataset
+from cutline.data.in_memory import scored_from_sweep
+from cutline.policy.settings import PRICE_FIELDS, Settings, price_text
+from cutline.sweep import Sweep
 from cutline.views.report import Report, board_report
 from cutline.views.view import View
 
@@ -39,13 +39,13 @@ def board(
     return shown(scored, threshold, settings, with_record=False)
 
 
-def report(data: Scored, threshold: float | None = None, **settings: Any) -> Report:
+def report(data: Dataset, threshold: float | None = None, **settings: Any) -> Report:
     """The board and the record of the decision, for data from `cutline.read`."""
     return shown(data, threshold, settings, with_record=True)
 
 
 def shown(
-    data: Scored, threshold: float | None, settings: dict[str, Any], with_record: bool
+    data: Dataset, threshold: float | None, settings: dict[str, Any], with_record: bool
 ) -> Report:
     study = Study(data, Settings.from_python(settings))
     view = View(None if threshold is None else str(threshold))

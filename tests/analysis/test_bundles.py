@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline import Sweep
-from cutline.analysis.amounts import Amounts
-from cutline.analysis.bundles import Census, Kinds
-from cutline.analysis.pooling import pooled
-from cutline.analysis.stops import spread_steps
-from cutline.analysis.strata import strata_between
-from cutline.analysis.sums import pair_counts
+from cutline.counts.amounts import Amounts
+from cutline.counts.binned import Census, Kinds
+from cutline.counts.kernels.sums import pair_counts
+from cutline.counts.stops import spread_steps
+from cutline.inference.pooling import pooled
+from cutline.inference.strata import strata_between
 
 
 @pytest.fixture
@@ -35,9 +35,9 @@ def sums_by_band(frame):
     return sums.sort("band", "group", "positive").to_numpy()
 
 
-def assert_sums_of_rows(bundles, rows, band_of_row):
-    found = {name: getattr(bundles, name) for name in ("band", "group", "positive", "rows")}
-    found |= {"weight": bundles.sum_of(None), "amount": bundles.sum_of(bundles.columns[0])}
+def assert_sums_of_rows(binned, rows, band_of_row):
+    found = {name: getattr(binned, name) for name in ("band", "group", "positive", "rows")}
+    found |= {"weight": binned.sum_of(None), "amount": binned.sum_of(binned.columns[0])}
     slow = rows.with_columns(band=band_of_row, rows=1, amount=pl.col("amount") * pl.col("weight"))
     assert sums_by_band(pl.DataFrame(found)) == pytest.approx(sums_by_band(slow))
 
@@ -53,8 +53,8 @@ def kinds_of(rows, by_size):
 def test_a_census_between_any_steps_holds_the_sums_of_the_rows(rows, by_size, inner):
     sweep, kinds = kinds_of(rows, by_size)
     steps = np.array([0, *inner, sweep.last_step])
-    bundles = Census(sweep, kinds, 40).between(sweep.rows_flagged(steps))
-    assert_sums_of_rows(bundles, rows, np.sum([~sweep.flags(step) for step in steps[1:]], axis=0))
+    binned = Census(sweep, kinds, 40).between(sweep.rows_flagged(steps))
+    assert_sums_of_rows(binned, rows, np.sum([~sweep.flags(step) for step in steps[1:]], axis=0))
 
 
 def test_rows_set_apart_leave_the_sums_of_the_others(rows):
@@ -92,14 +92,14 @@ def test_pooled_strata_resample_and_fold_as_the_strata_do():
     few = pooled(strata)
     assert len(few.rows) < len(strata.rows) / 10
 
-    def figures(ladder):
-        return np.column_stack([ladder.costs, ladder.tp[:, 1:], ladder.fp[:, 2:]])
+    def figures(replicates):
+        return np.column_stack([replicates.costs, replicates.tp[:, 1:], replicates.fp[:, 2:]])
 
     def folds(each):
-        return each.ladder(np.concatenate([each.folds(5, rng) for _ in range(800)]))
+        return each.replicates(np.concatenate([each.folds(5, rng) for _ in range(800)]))
 
-    assert figures(few.ladder(few.rows[None])) == pytest.approx(
-        figures(strata.ladder(strata.rows[None]))
+    assert figures(few.replicates(few.rows[None])) == pytest.approx(
+        figures(strata.replicates(strata.rows[None]))
     )
     for draw in (lambda each: each.resampled(4000), folds):
         expected, found = (figures(draw(each)) for each in (strata, few))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from cutline import METRICS, Cut, InputError
-from cutline.analysis.metrics import find_metric
+from cutline.counts.metrics import find_metric
 
 TRUTH, SAID = [1, 0, 1, 0], [1, 1, 0, 0]
 

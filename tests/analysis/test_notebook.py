@@ -16,4 +16,4 @@ def test_each_price_is_its_own_column_whatever_its_name(name, other, monkeypatch
     study = cutline.board(truth, scores, fn_cost=amount, fp_cost=alarms)
     assert study.data.scores.tolist() == scores.tolist()
     assert (study.cheapest.cut.threshold, study.cheapest.cost) == (0.2, 6)
-    assert study.costs.total(study.costs.tally.at(0.5).step) == 206
+    assert study.costs.total(study.costs.sweep.at(0.5).step) == 206

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from cutline.analysis.decimals import parse_threshold
+from cutline.counts.decimals import parse_threshold
 from cutline.errors import InputError
 from cutline.typed import parse_count, parse_number
 from cutline.views import numerals

@@ -7,13 +7,13 @@ from math import inf, nan
 import numpy as np
 import polars as pl
 
+from cutline.analyses.study import Study
+from cutline.data.dataset import read_scored
 from cutline.decisions.decision import Decision
+from cutline.policy.settings import Settings
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.roles.layout import Layout
-from cutline.reading.scored import read_scored
 from cutline.reading.source import Source
-from cutline.settings import Settings
-from cutline.study import Study
 from cutline.views.view import View
 
 LOSS = {"fn_cost": "amount", "rank_by_loss": True}

@@ -6,9 +6,9 @@ import pytest
 
 from cutline.decisions import format_2
 from cutline.decisions.decision import Decision
+from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source, read_file
-from cutline.settings import Settings
 from cutline.views.view import Scenario
 from tests.driving import ROOT
 

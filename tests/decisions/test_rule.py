@@ -102,7 +102,7 @@ def test_apply_sql_python_and_scikit_learn_give_the_labels_on_screen(kind, data,
     frame = narrowed(frame) if is_float32 else frame
     table = table_of(frame)
     layout = {"truth": "y", "score": "score", "positive": "fraud", "score_is": "positive"} | layout
-    sweep = decided(table, layout, settings, ("", ""))[1].costs.tally
+    sweep = decided(table, layout, settings, ("", ""))[1].costs.sweep
     edges = st.sampled_from([*map(str, sweep.thresholds), "", "0.35", "0.7", "inf"])
     decision, shown = decided(table, layout, settings, (data.draw(edges), data.draw(edges)))
 

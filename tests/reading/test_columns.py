@@ -5,9 +5,9 @@ import pytest
 
 import cutline
 from cutline import Doubt
-from cutline.reading.files import open_table
+from cutline.data.dataset import read_scored
+from cutline.data.files import open_table
 from cutline.reading.roles.layout import Layout
-from cutline.reading.scored import read_scored
 
 LAYOUTS = {
     "scikit-learn": (

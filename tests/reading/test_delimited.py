@@ -9,7 +9,7 @@ import pytest
 
 import cutline
 from cutline import InputError
-from cutline.reading.files import open_table
+from cutline.data.files import open_table
 from tests.reading.test_limits import CAPPED
 
 

@@ -27,7 +27,7 @@ from hypothesis import strategies as st
 
 import cutline
 from cutline.cli.main import main
-from cutline.lake.frames import collect, head_of, spread
+from cutline.data.lazy.frames import collect, head_of, spread
 from cutline.reading import limits
 from cutline.reading.formats import sheet_xml
 from cutline.reading.formats.dispatch import read_table

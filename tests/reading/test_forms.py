@@ -14,9 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cutline
+from cutline.data.dataset import read_scored
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.roles.layout import Layout
-from cutline.reading.scored import read_scored
 from cutline.reading.source import Source
 
 TRUTH, SCORES = [True, False, True, False, False], [0.9, 0.6, 0.4, 0.037, 0.2]

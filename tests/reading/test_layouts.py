@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from cutline import Doubt
-from cutline.reading.files import open_table
+from cutline.data.dataset import read_scored
+from cutline.data.files import open_table
 from cutline.reading.roles.layout import Layout
-from cutline.reading.scored import read_scored
 from tests.reading.layouts import invent
 
 

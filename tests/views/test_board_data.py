@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutline import Sweep
-from cutline.analysis.decimals import parse_threshold
-from cutline.reading.in_memory import scored_from_sweep
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.counts.decimals import parse_threshold
+from cutline.data.in_memory import scored_from_sweep
 from cutline.views.board_state import board_state
 from cutline.views.board_table import Board
 from cutline.views.record import decision_record

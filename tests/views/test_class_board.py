@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from cutline.analysis.bundles import Census
-from cutline.analysis.predictions import predictions
+from cutline.counts.binned import Census
+from cutline.counts.predictions import predictions
 from cutline.views import class_board
 from cutline.views.class_board import ClassBoard
 

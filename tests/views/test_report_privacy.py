@@ -13,8 +13,8 @@ import polars as pl
 import pytest
 
 import cutline
-from cutline.settings import Settings
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.policy.settings import Settings
 from cutline.views.board_table import board_of
 from cutline.views.report import board_report
 from cutline.views.view import Scenario, View
@@ -129,7 +129,7 @@ def test_no_difference_of_sums_is_a_row_s_value(seed, settings, weight, tmp_path
     table, state, record = unpacked(board_report(study, view).html)
 
     values = values_of(frame, weight)
-    assert attack(table, state, values, study.costs.tally.class_scale) == set()
+    assert attack(table, state, values, study.costs.sweep.class_scale) == set()
     assert state["cut"]["threshold"] == ranked[1].removesuffix(".0")
     assert "approximate" in record
     stops = stops_of(table)
@@ -142,7 +142,7 @@ def test_no_difference_of_sums_is_a_row_s_value(seed, settings, weight, tmp_path
         assert not any(0 < (between & rows).sum() < 5 for rows in summed)
         missed = (amounts * weights)[truth & ~flags(other, scores)].sum()
         assert other["fn_units"] == pytest.approx(
-            missed * study.costs.tally.class_scale[0], abs=1e-6
+            missed * study.costs.sweep.class_scale[0], abs=1e-6
         )
 
 

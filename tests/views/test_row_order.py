@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 import cutline
+from cutline.analyses.rows import RowList
 from cutline.reading.values.ordering import sort_keys
-from cutline.rows import RowList
 
 
 @pytest.mark.parametrize(

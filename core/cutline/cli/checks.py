@@ -4,14 +4,14 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from cutline.analysis.comparison import Match
-from cutline.analysis.scanning import scan
-from cutline.analysis.segments import Segments
+from cutline.analyses.comparison import Match
+from cutline.analyses.contest import Contest
+from cutline.analyses.scanning import scan
+from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.contest import Contest
+from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
 from cutline.errors import Doubt
-from cutline.reading.groupings import Cutting, grouping_of, suitable_groupings
 from cutline.views import answers, calibration_view, compare_findings, notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.plain_json import plain_json

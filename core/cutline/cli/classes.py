@@ -4,16 +4,16 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.confusion import Confusion, price_table
-from cutline.analysis.decimals import parse_threshold
-from cutline.analysis.labels import in_terms_of
-from cutline.analysis.predictions import Predictions
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.counts.arrays import Array
+from cutline.counts.confusion import Confusion, price_table
+from cutline.counts.decimals import parse_threshold
+from cutline.counts.labels import in_terms_of
+from cutline.counts.predictions import Predictions
+from cutline.data.multiclass import Labelled, read_labelled
 from cutline.errors import InputError
 from cutline.reading.formats.dispatch import read_text
-from cutline.reading.labelled import Labelled, read_labelled
 from cutline.reading.slides.matrix import read_counts, read_prices, read_sizes
 from cutline.reading.source import read_file
 from cutline.views import class_findings as findings

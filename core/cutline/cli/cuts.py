@@ -4,14 +4,14 @@ from argparse import Namespace
 
 import numpy as np
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.cut import Cut
-from cutline.analysis.metrics import METRICS
+from cutline.analyses.study import Study
 from cutline.cli.inputs import paths_of, study_of
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.reading.scored import Scored
+from cutline.counts.cut import Cut
+from cutline.counts.metrics import METRICS
+from cutline.data.dataset import Dataset
+from cutline.policy.advice import Evaluation
 from cutline.saving import save
-from cutline.study import Study
 from cutline.views import answers, notes, numerals, phrases, reasons, tables
 from cutline.views.view import View
 
@@ -59,11 +59,15 @@ def _best_text(study: Study, in_use: Cut | None) -> str:
 
 
 def _cut_text(
-    study: Study, data: Scored, outcome: Outcome, findings: list[str], with_interval: bool = True
+    study: Study,
+    data: Dataset,
+    outcome: Evaluation,
+    findings: list[str],
+    with_interval: bool = True,
 ) -> str:
-    tally, currency = outcome.costs.tally, study.settings.currency
+    sweep, currency = outcome.costs.sweep, study.settings.currency
     nothing, everything = (
-        numerals.money(outcome.costs.total(step), currency) for step in (0, tally.last_step)
+        numerals.money(outcome.costs.total(step), currency) for step in (0, sweep.last_step)
     )
     estimate = outcome.cost_estimate if with_interval else study.advice.cost
     return paragraphs(
@@ -81,7 +85,7 @@ def _cut_text(
     )
 
 
-def _metric_rows(outcome: Outcome) -> list[list[str]]:
+def _metric_rows(outcome: Evaluation) -> list[list[str]]:
     rows = [["Metric", "Value", "95% interval", ""]]
     for name, metric in METRICS.items():
         value, interval = outcome.cut.metric(name), outcome.intervals[name]
@@ -90,6 +94,6 @@ def _metric_rows(outcome: Outcome) -> list[list[str]]:
             detail = " / ".join(numerals.count(outcome.cut.sum(cells)) for cells in metric.share)
         shown = numerals.metric_value(metric, value)
         rows.append([metric.title, shown, numerals.interval(metric, interval), detail])
-    tally = outcome.costs.tally
-    areas = {"ROC AUC": tally.roc_auc, "Average precision": tally.average_precision}
+    sweep = outcome.costs.sweep
+    areas = {"ROC AUC": sweep.roc_auc, "Average precision": sweep.average_precision}
     return rows + [[title, numerals.number(area), "", ""] for title, area in areas.items()]

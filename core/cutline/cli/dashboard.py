@@ -8,9 +8,9 @@ from pathlib import Path
 
 import cutline
 from cutline import memory
+from cutline.analyses.opening import OPENING
 from cutline.cli import inputs
 from cutline.errors import InputError
-from cutline.opening import OPENING
 
 CHOSEN_HOST: list[str] = []
 """What `--host` named. Without it the server keeps to loopback."""

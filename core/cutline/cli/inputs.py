@@ -4,16 +4,16 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
+from cutline.analyses.opening import Opening
+from cutline.analyses.study import Study
+from cutline.data.dataset import Dataset
+from cutline.data.files import open_table
 from cutline.errors import InputError
-from cutline.opening import Opening
-from cutline.reading.files import open_table
+from cutline.policy.settings import Settings
 from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
-from cutline.reading.scored import Scored
 from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
-from cutline.settings import Settings
-from cutline.study import Study
 from cutline.views.view import View
 
 Options = TypeVar("Options", Layout, Settings, View)
@@ -61,7 +61,7 @@ def only_score(options: Namespace) -> str | None:
     return options.score[0] if options.score else None
 
 
-def scored_of(options: Namespace, layout: Layout, settings: Settings) -> Scored:
+def scored_of(options: Namespace, layout: Layout, settings: Settings) -> Dataset:
     return _for_counting(options, layout, settings).read()
 
 
@@ -108,8 +108,8 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
         return _whole_table(options), None
     if options.truth_file or options.negatives_file:
         raise InputError("A second file needs the rows in memory. Join the two first.")
-    from cutline.lake.files import open_files  # only large data needs its libraries
-    from cutline.lake.frames import head_of, spread
+    from cutline.data.lazy.files import open_files  # only large data needs its libraries
+    from cutline.data.lazy.frames import head_of, spread
 
     how = Source(
         options.file,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from cutline.analysis.metrics import METRICS
+from cutline.counts.metrics import METRICS
 from cutline.errors import InputError
 from cutline.typed import parse_count, parse_number
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.counts import Counts
-from cutline.analysis.goal import Requirement
-from cutline.analysis.intervals import Interval, metric_intervals, share_interval
-from cutline.analysis.metrics import METRICS
+from cutline.analyses.study import Study
+from cutline.counts.cells import Counts
+from cutline.counts.metrics import METRICS
+from cutline.data.dataset import Dataset
 from cutline.decisions.decision import Decision
-from cutline.reading.scored import Scored
-from cutline.settings import Settings
-from cutline.study import Study
+from cutline.inference.intervals import Interval, metric_intervals, share_interval
+from cutline.policy.advice import Evaluation
+from cutline.policy.goal import Requirement
+from cutline.policy.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,16 @@ class Verdict:
         return not self.holds and bool(high < bound if self.requirement.is_floor else low > bound)
 
 
-def fresh_study(decision: Decision, scored: Scored, settings: Settings) -> Study:
+def fresh_study(decision: Decision, scored: Dataset, settings: Settings) -> Study:
     """All rows count: none of them had a say in the choice."""
     if decision.rule.is_float32 and scored.is_in_memory:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
     return decision.view.checked(Study(scored, replace(settings, split=None)), choosing=False)
 
 
-def verdicts(study: Study, outcome: Outcome) -> list[Verdict]:
+def verdicts(study: Study, outcome: Evaluation) -> list[Verdict]:
     cut, found = outcome.cut, []
-    squares = outcome.costs.tally.squares(cut.step)
+    squares = outcome.costs.sweep.squares(cut.step)
     for each in study.settings.goal.requirements:
         interval = metric_intervals(cut, squares, [each.metric])[each.metric.name]
         found.append(Verdict(each, cut.metric(each.metric.name), interval, bool(each.holds(cut))))

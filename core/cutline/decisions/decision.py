@@ -5,17 +5,17 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from cutline.analysis.decimals import parse_threshold, threshold_text
+from cutline.analyses.study import Study
 from cutline.caching import cached_property
+from cutline.counts.decimals import parse_threshold, threshold_text
 from cutline.decisions import files
 from cutline.decisions.facts import data_of, written_of
 from cutline.decisions.format_2 import Data, Threshold, Written
 from cutline.decisions.rule import Rule
 from cutline.errors import CutlineError, InputError
+from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
-from cutline.settings import Settings
-from cutline.study import Study
 from cutline.views import answers
 from cutline.views.plain_json import plain_json
 from cutline.views.view import Scenario, View

@@ -8,23 +8,23 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from cutline.analyses.study import Study
+from cutline.data.dataset import Dataset
 from cutline.decisions.format_2 import Data, NumberStyle, Written, WrittenColumn
 from cutline.reading.roles.confidence import answers_in, certainty
-from cutline.reading.scored import Scored
 from cutline.reading.table import Column, Table
 from cutline.reading.values import spelling
 from cutline.reading.values.classes import label_key
 from cutline.reading.values.numbers import decimal_mark_of
-from cutline.study import Study
 
 _CLOSE = 2.0**-20  # eight steps of a float32
 
 
-def fingerprint(scored: Scored) -> str:
+def fingerprint(scored: Dataset) -> str:
     return scored.derived("fingerprint", lambda: _digest(scored))
 
 
-def _digest(scored: Scored) -> str:
+def _digest(scored: Dataset) -> str:
     digest = hashlib.sha256()
     for column in (scored.sweep.thresholds, *scored.sweep.totals):
         digest.update(np.ascontiguousarray(column, "<f8").data)
@@ -56,7 +56,7 @@ def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
     )
 
 
-def _neighbours(data: Scored, threshold: float) -> list[float]:
+def _neighbours(data: Dataset, threshold: float) -> list[float]:
     """The last score flagged and the first one passed."""
     step = data.sweep.at(threshold).step
     return [float(each) for each in data.sweep.thresholds[max(step - 1, 0) : step + 1]]
@@ -67,7 +67,7 @@ def written_of(study: Study) -> Written:
     return scored.derived("written", lambda: _written(scored, times), times)
 
 
-def _written(scored: Scored, times: str) -> Written:
+def _written(scored: Dataset, times: str) -> Written:
     table, layout, sides = scored.table, scored.layout, scored.sides
     predicted = None
     positive: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ def _written(scored: Scored, times: str) -> Written:
     )
 
 
-def _truth_positive(scored: Scored) -> tuple[str, ...]:
+def _truth_positive(scored: Dataset) -> tuple[str, ...]:
     if not scored.layout.truth or scored.layout.positives:
         return ()
     truth = scored.table.column(scored.layout.truth, "truth")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array, Flags
 from cutline.caching import cached_property
+from cutline.counts.arrays import Array, Flags
 from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data

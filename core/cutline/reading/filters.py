@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Flags
+from cutline.counts.arrays import Flags
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading.roles.identifiers import identifies
 from cutline.reading.roles.kinds import Kind

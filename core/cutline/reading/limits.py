@@ -1,6 +1,6 @@
 """How much Cutline reads. Each limit is checked before the memory is spent."""
 
-from cutline.analysis.encoding import MOST_CLASSES
+from cutline.counts.encoding import MOST_CLASSES
 from cutline.errors import InputError, quoted
 
 BYTES = 2**30

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from cutline.analysis.advice import Estimate, Outcome
-from cutline.analysis.cut import Cut
-from cutline.reading.scored import Scored
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.data.dataset import Dataset
+from cutline.policy.advice import Estimate, Evaluation
 from cutline.views import notes, phrases
 from cutline.views.plain_json import plain_json
 
 
-def about_data(data: Scored) -> dict[str, Any]:
+def about_data(data: Dataset) -> dict[str, Any]:
     return {
         "data": data.name,
         "where": data.layout.where,
@@ -24,7 +24,7 @@ def about_data(data: Scored) -> dict[str, Any]:
     }
 
 
-def about_cut(outcome: Outcome) -> dict[str, Any]:
+def about_cut(outcome: Evaluation) -> dict[str, Any]:
     cut, estimate = outcome.cut, outcome.cost_estimate
     answer = {
         "threshold": cut.threshold,
@@ -43,7 +43,7 @@ def about_cut(outcome: Outcome) -> dict[str, Any]:
     return answer
 
 
-def all_notes(study: Study, data: Scored, outcome: Outcome) -> list[str]:
+def all_notes(study: Study, data: Dataset, outcome: Evaluation) -> list[str]:
     found = [*notes.reading_notes(data), *notes.cautions(study, data)]
     if outcome.review_cut is None:
         found.append(phrases.verdict(data.sides.positive, data.sides.negative, outcome.cut))
@@ -53,23 +53,23 @@ def all_notes(study: Study, data: Scored, outcome: Outcome) -> list[str]:
 
 
 def at_answer(
-    study: Study, data: Scored, outcome: Outcome, in_use: Cut | None = None
+    study: Study, data: Dataset, outcome: Evaluation, in_use: Cut | None = None
 ) -> dict[str, Any]:
-    tally = outcome.costs.tally
+    sweep = outcome.costs.sweep
     answer = about_data(data) | about_cut(outcome)
     answer["cost"] |= {
         "currency": study.settings.currency,
         "flag_nothing": outcome.costs.total(0),
-        "flag_everything": outcome.costs.total(tally.last_step),
+        "flag_everything": outcome.costs.total(sweep.last_step),
     }
-    answer |= {"roc_auc": tally.roc_auc, "average_precision": tally.average_precision}
-    if tally.area_bounds != (0, 0):
-        answer["roc_auc_bound"], answer["average_precision_bound"] = tally.area_bounds
-    if tally.is_restated:
-        answer["observed_matrix"] = tally.observed.cut(outcome.cut.step).by_cell()
+    answer |= {"roc_auc": sweep.roc_auc, "average_precision": sweep.average_precision}
+    if sweep.area_bounds != (0, 0):
+        answer["roc_auc_bound"], answer["average_precision_bound"] = sweep.area_bounds
+    if sweep.is_restated:
+        answer["observed_matrix"] = sweep.observed.cut(outcome.cut.step).by_cell()
     if in_use is not None:
-        old = tally.at(in_use.threshold)
-        answer["in_use"] = brief(Outcome(outcome.costs, old))
+        old = sweep.at(in_use.threshold)
+        answer["in_use"] = brief(Evaluation(outcome.costs, old))
         answer["saving"] = estimated(outcome.saving_against(old))
     return plain_json(answer | {"notes": all_notes(study, data, outcome)})
 
@@ -98,7 +98,7 @@ def best_answer(study: Study, in_use: Cut | None) -> dict[str, Any]:
     return plain_json(answer)
 
 
-def brief(outcome: Outcome) -> dict[str, Any]:
+def brief(outcome: Evaluation) -> dict[str, Any]:
     return {
         "threshold": outcome.cut.threshold,
         "matrix": outcome.cut.by_cell(),

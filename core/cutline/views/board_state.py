@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.advice import Advice
-from cutline.analysis.allowing import allowed_steps, outermost
-from cutline.analysis.choosing import CHEAPEST
-from cutline.analysis.counts import CELLS
+from cutline.analyses.study import Study
+from cutline.counts.cells import CELLS
 from cutline.errors import UnmetRequirement
-from cutline.study import Study
+from cutline.policy.advice import Advice
+from cutline.policy.feasible import allowed_steps, outermost
+from cutline.policy.search import CHEAPEST
 from cutline.views import notes
 from cutline.views.board_table import Board
 from cutline.views.plain_json import plain_json
@@ -46,7 +46,7 @@ def board_state(board: Board, study: Study, view: View, resampled: bool) -> dict
         state["recommended"] = board.stop(advice.cut)
         state["recommended_review"] = board.stop(advice.outcome.review_cut)
     if settings.require:
-        allowed = advice.allowed if advice else allowed_steps(study.costs.tally, settings.goal)
+        allowed = advice.allowed if advice else allowed_steps(study.costs.sweep, settings.goal)
         steps = np.union1d(board.steps, outermost(allowed))
         state["ruled_out"] = board.spans(~allowed[steps], steps)
     if resampled:

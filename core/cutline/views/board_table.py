@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.costs import Costs
-from cutline.analysis.counts import CELLS, Counts
-from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import threshold_text
-from cutline.analysis.goal import ROUNDING
-from cutline.analysis.intervals import share_interval
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.stops import stop_steps
-from cutline.analysis.uncertainty import CurveBands
+from cutline.analyses.study import Study
 from cutline.caching import cached_property
-from cutline.study import Study
+from cutline.counts.arrays import Array
+from cutline.counts.cells import CELLS, Counts
+from cutline.counts.costs import Costs
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import threshold_text
+from cutline.counts.metrics import METRICS
+from cutline.counts.stops import stop_steps
+from cutline.inference.intervals import share_interval
+from cutline.inference.uncertainty import CurveBands
+from cutline.policy.goal import ROUNDING
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
@@ -30,7 +30,7 @@ DOTS = 1000
 def board_key(study: Study) -> Hashable:
     """Studies of the same rows with the same key share a board: a flat price changes no stop."""
     columns = tuple(study.costs.prices[cell].column for cell in CELLS)
-    return study.costs.tally.class_scale, columns, study.settings.review is not None
+    return study.costs.sweep.class_scale, columns, study.settings.review is not None
 
 
 def board_of(study: Study) -> "Board":
@@ -45,26 +45,26 @@ class Board:
         self._classes = data.sides.positive, data.sides.negative
         self._names = {"name": data.name, "score": data.score_name, "sign": phrases.sign(data)}
         self._with_review = study.settings.review is not None
-        by_score = ByScore(study.costs.tally)
+        by_score = ByScore(study.costs.sweep)
         round_scores = round_numbers(by_score.low, by_score.high, _ROUND_SCORES)
         self._lay_out(study.costs, stop_steps(study.costs, round_scores), by_score)
 
     def _lay_out(self, costs: Costs, steps: Array, by_score: ByScore) -> None:
         self._costs, self.steps = costs, steps
-        self.scales: dict[str, Scale] = {"score": by_score, "rows": ByRows(costs.tally, steps)}
+        self.scales: dict[str, Scale] = {"score": by_score, "rows": ByRows(costs.sweep, steps)}
         self.usual_scale = "rows" if by_score.is_cramped() else "score"
 
     def _positions(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, Array]:
-        counts = self._costs.tally.counts(steps)
+        counts = self._costs.sweep.counts(steps)
         scores, flagged = np.array(thresholds, float), counts.tp + counts.fp
         return {name: scale.positions(scores, flagged) for name, scale in self.scales.items()}
 
     def positions_of(self, steps: Array) -> dict[str, Array]:
-        return self._positions(steps, [self._costs.tally.threshold_of(step) for step in steps])
+        return self._positions(steps, [self._costs.sweep.threshold_of(step) for step in steps])
 
     def _stops(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, list[Any]]:
-        tally = self._costs.tally
-        counts, squares, units = tally.counts(steps), tally.squares(steps), self._costs.units(steps)
+        sweep = self._costs.sweep
+        counts, squares, units = sweep.counts(steps), sweep.squares(steps), self._costs.units(steps)
         exact = {"step": steps, "verdict": phrases.verdict_codes(counts), **counts.by_cell()}
         exact |= {f"{c}_units": units[c] for c in CELLS if self._costs.prices[c].column}
         exact |= {f"{cell}_dots": size for cell, size in dots(counts).by_cell().items()}
@@ -91,8 +91,8 @@ class Board:
         return compact(self.table())
 
     def table(self) -> dict[str, Any]:
-        tally, (positive, negative) = self._costs.tally, self._classes
-        counts, whole = tally.counts(self.steps), tally.cut(0)
+        sweep, (positive, negative) = self._costs.sweep, self._classes
+        counts, whole = sweep.counts(self.steps), sweep.cut(0)
         columns, said = [positive, negative], "Model said"
         meanings = [["tp", "fn"], ["fp", "tn"]]
         if self._with_review:
@@ -101,11 +101,11 @@ class Board:
         about = {
             "id": self.id,
             **self._names,
-            "lower": tally.lower,
+            "lower": sweep.lower,
             "classes": [positive, negative],
-            "total": tally.total,
-            "roc_auc": tally.roc_auc,
-            "average_precision": tally.average_precision,
+            "total": sweep.total,
+            "roc_auc": sweep.roc_auc,
+            "average_precision": sweep.average_precision,
             "baseline": phrases.baseline_accuracy(whole),
             "rounding": ROUNDING,
             "colours": style.COLOURS,
@@ -119,7 +119,7 @@ class Board:
             "metrics": [_described(name) for name in METRICS],
         }
         return plain_json(about) | {
-            "stops": self._stops(self.steps, [tally.threshold_of(step) for step in self.steps]),
+            "stops": self._stops(self.steps, [sweep.threshold_of(step) for step in self.steps]),
             "scales": {name: self._scale_figures(name, meanings) for name in self.scales},
             "grid": board_figures.grid([positive, negative], columns, meanings, said),
             "roc": board_figures.roc(counts),

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.calibration import Calibration, textbook_threshold
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.stops import spread_steps
-from cutline.analysis.tally import Tally
-from cutline.study import Study
+from cutline.analyses.calibration import Calibration, textbook_threshold
+from cutline.analyses.study import Study
+from cutline.counts.cumulative import CumulativeCounts
+from cutline.counts.metrics import METRICS
+from cutline.counts.stops import spread_steps
+from cutline.policy.advice import Evaluation
 from cutline.views import numerals, phrases, reasons, style
 from cutline.views.plain_json import plain_json
 from cutline.views.style import COLOURS, Figure
@@ -42,7 +42,7 @@ def textbook(study: Study, calibration: Calibration) -> str:
     if threshold is None:
         return ""
     cheapest = study.cheapest
-    by_the_book = Outcome(study.costs, study.costs.tally.at(threshold))
+    by_the_book = Evaluation(study.costs, study.costs.sweep.at(threshold))
     found = (
         f"The textbook cut, false alarm / (false alarm + miss), is {threshold:.4g}. "
         f"The cheapest found is {phrases.threshold_name(cheapest.cut)}"
@@ -62,7 +62,7 @@ def textbook(study: Study, calibration: Calibration) -> str:
 
 
 def reliability(calibration: Calibration) -> Figure:
-    chances, blocks, band = calibration.tally.thresholds, calibration.blocks, calibration.band
+    chances, blocks, band = calibration.sweep.thresholds, calibration.blocks, calibration.band
     ends = np.column_stack([chances[blocks[:-1]], chances[blocks[1:] - 1]]).ravel()
     return style.figure(
         [
@@ -76,8 +76,8 @@ def reliability(calibration: Calibration) -> Figure:
     )
 
 
-def gains(tally: Tally) -> Figure:
-    counts = tally.counts(spread_steps(tally, 600))
+def gains(sweep: CumulativeCounts) -> Figure:
+    counts = sweep.counts(spread_steps(sweep, 600))
     flagged, caught = (METRICS[name].of(counts) for name in ("flagged_share", "recall"))
     return style.figure(
         [
@@ -92,7 +92,7 @@ def gains(tally: Tally) -> Figure:
 
 def decision_curve(calibration: Calibration) -> Figure:
     thresholds = np.linspace(0, 0.99, 199)
-    top = calibration.tally.positives / calibration.tally.total or 1
+    top = calibration.sweep.positives / calibration.sweep.total or 1
     everything = calibration.net_benefit_of_flagging_all(thresholds)
     return style.figure(
         [
@@ -113,7 +113,7 @@ def decision_curve(calibration: Calibration) -> Figure:
 
 
 def answer(study: Study, calibration: Calibration, threshold: float | None) -> dict[str, Any]:
-    chances, blocks = calibration.tally.thresholds, calibration.blocks
+    chances, blocks = calibration.sweep.thresholds, calibration.blocks
     fit = zip(chances[blocks[1:] - 1], chances[blocks[:-1]], calibration.fitted, strict=True)
     return plain_json(
         {

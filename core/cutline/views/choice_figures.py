@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cutline.study import Study
+from cutline.analyses.study import Study
 from cutline.views import numerals, phrases, style
 from cutline.views.style import COLOURS, Figure
 
@@ -12,15 +12,15 @@ _REACH = 30
 
 
 def cheapest_by_ratio(study: Study) -> Figure:
-    found, tally = study.advice.sensitivity, study.costs.tally
+    found, sweep = study.advice.sensitivity, study.costs.sweep
     assert found
     low, high = found.ratio / _REACH, found.ratio * _REACH
     edges = np.clip([low, *found.ratios, high], low, high)
     shown = np.flatnonzero(np.diff(edges) > 0)
     shown = shown if len(shown) else np.array([0])
-    cuts = [tally.cut(step) for step in found.steps[[*shown, shown[-1]]]]
+    cuts = [sweep.cut(step) for step in found.steps[[*shown, shown[-1]]]]
     # Flagging nothing has no threshold, and is drawn at the strictest score.
-    heights = [tally.thresholds[0] if cut.threshold is None else cut.threshold for cut in cuts]
+    heights = [sweep.thresholds[0] if cut.threshold is None else cut.threshold for cut in cuts]
     stairs = go.Scatter(
         x=[*edges[shown], high],
         y=heights,
@@ -32,7 +32,7 @@ def cheapest_by_ratio(study: Study) -> Figure:
     chosen = study.advice.cut.threshold
     now = go.Scatter(
         x=[found.ratio],
-        y=[tally.thresholds[0] if chosen is None else chosen],
+        y=[sweep.thresholds[0] if chosen is None else chosen],
         mode="markers+text",
         text=["your prices"],
         textposition="top right",

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, ratio
-from cutline.analysis.bundles import Census, Kinds
-from cutline.analysis.confusion import Confusion
-from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import parse_threshold, threshold_text
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.predictions import Predictions
-from cutline.analysis.stops import spread_steps
-from cutline.analysis.sums import pair_counts
 from cutline.caching import cached_property
+from cutline.counts.arrays import Array, ratio
+from cutline.counts.binned import Census, Kinds
+from cutline.counts.confusion import Confusion
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import parse_threshold, threshold_text
+from cutline.counts.kernels.sums import pair_counts
+from cutline.counts.metrics import METRICS
+from cutline.counts.predictions import Predictions
+from cutline.counts.stops import spread_steps
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByScore, round_numbers
@@ -51,19 +51,19 @@ class ClassBoard:
     def _census(self) -> Census:
         """Its cells are in order of code, so that another order of the classes reads no row."""
         assert self._rows
-        rows, tally, codes = self._rows, self._rows.abstaining, sorted(self._shown)
+        rows, sweep, codes = self._rows, self._rows.abstaining, sorted(self._shown)
 
         def count() -> Census:
             place = self._confusion.folded(codes)[2].astype(np.int16)
             cells = place[rows.truth] * len(self.labels) + place[rows.said]
-            return Census(tally, Kinds(tally, (), cells, by_size=False), _STOPS)
+            return Census(sweep, Kinds(sweep, (), cells, by_size=False), _STOPS)
 
-        return tally.derived("cells", count, tuple(codes))
+        return sweep.derived("cells", count, tuple(codes))
 
     def _answered(self, steps: Array) -> Array:
         assert self._rows
-        tally, size = self._rows.abstaining, len(self.labels)
-        found = self._census.between(tally.rows_flagged(np.array([0, *steps, tally.last_step])))
+        sweep, size = self._rows.abstaining, len(self.labels)
+        found = self._census.between(sweep.rows_flagged(np.array([0, *steps, sweep.last_step])))
         place = np.array([*np.argsort(self._shown), *range(len(self._shown), size)])
         cells = (place[:, None] * size + place).ravel()[found.group]
         bands = pair_counts(found.band, cells, (len(steps) + 1, size**2), found.sum_of(None))
@@ -81,12 +81,12 @@ class ClassBoard:
 
     def _stops(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, list[Any]]:
         assert self._rows
-        tally = self._rows.abstaining
-        counts = tally.counts(steps)
+        sweep = self._rows.abstaining
+        counts = sweep.counts(steps)
         return self._cells(self._answered(steps)) | {
             "step": steps.tolist(),
             "threshold": list(map(threshold_text, thresholds)),
-            "at_score": column(ByScore(tally).positions(np.array(thresholds, float), steps)),
+            "at_score": column(ByScore(sweep).positions(np.array(thresholds, float), steps)),
             "right": counts.tp.tolist(),
             "flagged": (counts.tp + counts.fp).tolist(),
             "unsure": (counts.fn + counts.tn).tolist(),
@@ -123,13 +123,13 @@ class ClassBoard:
             return table | {
                 "stops": self._cells(self._all[None]) | {"step": [0], "threshold": [""]}
             }
-        tally = self._rows.abstaining
-        scale = ByScore(tally)
+        sweep = self._rows.abstaining
+        scale = ByScore(sweep)
         steps = confidence_steps(self._rows) if self._steps is None else self._steps
-        counts, bins, ticks = tally.counts(steps), scale.histogram(), scale.ticks()
+        counts, bins, ticks = sweep.counts(steps), scale.histogram(), scale.ticks()
         accuracy = ratio(counts.tp, counts.tp + counts.fp)
         curve = style.figure(
-            [style.line((counts.tp + counts.fp) / tally.total, accuracy, style.COLOURS["tp"])],
+            [style.line((counts.tp + counts.fp) / sweep.total, accuracy, style.COLOURS["tp"])],
             (6, 14, 36, 52),
             xaxis=style.share_axis("Coverage: the share of rows answered"),
             yaxis=style.share_axis(
@@ -137,7 +137,7 @@ class ClassBoard:
             ),
         )
         return table | {
-            "stops": self._stops(steps, [tally.threshold_of(step) for step in steps]),
+            "stops": self._stops(steps, [sweep.threshold_of(step) for step in steps]),
             "layers": [
                 board_figures.distributions(bins, ticks, *p) for p in (("tn", "tn"), ("tp", "fn"))
             ],
@@ -156,12 +156,12 @@ class ClassBoard:
 
 
 def confidence_steps(rows: Predictions) -> Array:
-    tally = rows.abstaining
-    scale = ByScore(tally)
-    round_steps = tally.steps_at(round_numbers(scale.low, scale.high, _STOPS // 2))
-    return np.union1d(spread_steps(tally, _STOPS), round_steps)
+    sweep = rows.abstaining
+    scale = ByScore(sweep)
+    round_steps = sweep.steps_at(round_numbers(scale.low, scale.high, _STOPS // 2))
+    return np.union1d(spread_steps(sweep, _STOPS), round_steps)
 
 
 def confidence_cut(rows: Predictions, threshold: str | None) -> Cut:
-    tally = rows.abstaining
-    return tally.cut(tally.last_step) if threshold is None else tally.at(parse_threshold(threshold))
+    sweep = rows.abstaining
+    return sweep.cut(sweep.last_step) if threshold is None else sweep.at(parse_threshold(threshold))

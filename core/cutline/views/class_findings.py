@@ -5,15 +5,15 @@ from typing import Any, get_args
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.calibration import Calibration
-from cutline.analysis.confusion import Average, Confusion, Mistake
-from cutline.analysis.goal import ROUNDING
-from cutline.analysis.intervals import wilson
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.predictions import Predictions
+from cutline.analyses.calibration import Calibration
+from cutline.counts.arrays import Array
+from cutline.counts.confusion import Average, Confusion, Mistake
+from cutline.counts.metrics import METRICS
+from cutline.counts.predictions import Predictions
+from cutline.data.multiclass import Labelled
 from cutline.errors import InputError, listed, quoted
-from cutline.reading.labelled import Labelled
+from cutline.inference.intervals import wilson
+from cutline.policy.goal import ROUNDING
 from cutline.views import numerals, phrases
 from cutline.views.numerals import count, percent
 from cutline.views.plain_json import plain_json
@@ -118,8 +118,8 @@ def cheapest_decisions(
         f"Giving each row the answer with the lowest expected cost would cost {after} in place "
         f"of {before}, with {percent(cheapest.accuracy)} right."
     ]
-    tally = rows.abstaining
-    if tally.has_probabilities and Calibration(tally).misfit:
+    sweep = rows.abstaining
+    if sweep.has_probabilities and Calibration(sweep).misfit:
         said.append("The scores are not true chances here, so better decisions may be possible.")
     return said
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cutline.analysis.arrays import Array, ratio
-from cutline.analysis.comparison import RATIOS, Comparison, Match
-from cutline.analysis.costs import Costs
-from cutline.analysis.decimals import threshold_text
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.stops import spread_steps
+from cutline.analyses.comparison import RATIOS, Comparison, Match
+from cutline.analyses.contest import Contest, Standing
 from cutline.caching import cached_property
-from cutline.contest import Contest, Standing
+from cutline.counts.arrays import Array, ratio
+from cutline.counts.costs import Costs
+from cutline.counts.decimals import threshold_text
+from cutline.counts.metrics import METRICS
+from cutline.counts.stops import spread_steps
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows
@@ -54,14 +54,14 @@ class CompareBoard:
     def __init__(self, contest: Contest, match: Match) -> None:
         self.id = secrets.token_hex(8)
         self.contest, self.match = contest, match
-        tally = contest.comparison.costs[0].tally
-        self._steps = spread_steps(tally, _STOPS)
-        self._scale = ByRows(tally, self._steps)
+        sweep = contest.comparison.costs[0].sweep
+        self._steps = spread_steps(sweep, _STOPS)
+        self._scale = ByRows(sweep, self._steps)
 
     def _model(
         self, costs: Costs, steps: Array, thresholds: Sequence[float | None]
     ) -> list[dict[str, Any]]:
-        counts = costs.tally.counts(steps)
+        counts = costs.sweep.counts(steps)
         flagged = counts.tp + counts.fp
         columns = {
             "threshold": list(map(threshold_text, thresholds)),
@@ -85,7 +85,7 @@ class CompareBoard:
         comparison, data = self.contest.comparison, self.contest.data
         matched = comparison.matched_steps(self._steps, self.match)
         models = [
-            self._model(costs, steps, list(map(costs.tally.threshold_of, steps)))
+            self._model(costs, steps, list(map(costs.sweep.threshold_of, steps)))
             for costs, steps in zip(comparison.costs, matched, strict=True)
         ]
         bins, ticks = self._scale.histogram(), self._scale.ticks()
@@ -113,10 +113,10 @@ class CompareBoard:
     def _curves(self, ticks: dict[float, str]) -> list[dict[str, Any]]:
         every = self.contest.comparison.costs
         points = [
-            self._model(c, steps := spread_steps(c.tally, _STOPS), [None] * len(steps))
+            self._model(c, steps := spread_steps(c.sweep, _STOPS), [None] * len(steps))
             for c in every
         ]
-        ends = [float(every[0].total(step)) for step in (0, every[0].tally.last_step)]
+        ends = [float(every[0].total(step)) for step in (0, every[0].sweep.last_step)]
         floor = min(0.0, *(point["cost"] for model in points for point in model))
         top = min(max(ends), floor + 2.2 * (min(ends) - floor)) or 1
         sparse = dict(list(ticks.items())[::2])

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.advice import Estimate
-from cutline.analysis.comparison import RATIOS, Comparison
-from cutline.contest import Contest, Standing
+from cutline.analyses.comparison import RATIOS, Comparison
+from cutline.analyses.contest import Contest, Standing
 from cutline.errors import listed
+from cutline.policy.advice import Estimate
 from cutline.views import answers, notes, numerals, reasons, segment_findings, tables
 from cutline.views.plain_json import plain_json
 
@@ -119,7 +119,7 @@ def answer(standing: Standing) -> dict[str, Any]:
     contest, comparison = standing.contest, standing.contest.comparison
     models = [
         {"score": name, "roc_auc": auc.value, "roc_auc_interval": [auc.low, auc.high]}
-        | {"average_precision": outcome.costs.tally.average_precision}
+        | {"average_precision": outcome.costs.sweep.average_precision}
         | answers.about_cut(outcome)
         for name, auc, outcome in zip(
             comparison.names, comparison.aucs, standing.outcomes, strict=True

@@ -1,14 +1,14 @@
 """What was understood of a file, and what the reader of a result should know."""
 
+from cutline.analyses.study import Study
+from cutline.data import doubts
+from cutline.data.dataset import Dataset
+from cutline.data.used_rows import UsedRows
 from cutline.errors import listed
-from cutline.reading import doubts
-from cutline.reading.scored import Scored
-from cutline.reading.used_rows import UsedRows
-from cutline.study import Study
 from cutline.views import numerals
 
 
-def understood(data: Scored) -> str:
+def understood(data: Dataset) -> str:
     layout, sides = data.layout, data.sides
     truth = (
         f"counts in “{layout.positives}” and “{layout.negatives}”"
@@ -39,7 +39,7 @@ def about_rows(data: UsedRows) -> list[str]:
     return [note for note in (left_out(data), *data.doubts) if note]
 
 
-def reading_notes(data: Scored) -> list[str]:
+def reading_notes(data: Dataset) -> list[str]:
     layout = data.layout
     notes = [*data.notes]
     if layout.score_is == "confidence":
@@ -56,7 +56,7 @@ def reading_notes(data: Scored) -> list[str]:
     return notes
 
 
-def _about_scores(data: Scored) -> list[str]:
+def _about_scores(data: Dataset) -> list[str]:
     sweep, notes = data.sweep, about_rows(data)
     if data.layout.truth and not data.times:
         notes.append(doubts.about_scores(sweep, data.layout.truth, data.score_name))
@@ -72,7 +72,7 @@ def _about_scores(data: Scored) -> list[str]:
     return [note for note in notes if note]
 
 
-def cautions(study: Study, data: Scored | None = None) -> list[str]:
+def cautions(study: Study, data: Dataset | None = None) -> list[str]:
     """What changes the meaning of every figure, and so stands beside them."""
     data = data or study.data
     sweep, settings, notes = data.sweep, study.settings, _about_scores(data)

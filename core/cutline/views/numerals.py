@@ -6,7 +6,7 @@ Both round a number's shortest decimal spelling, and a tie goes away from zero, 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 
-from cutline.analysis.metrics import Metric
+from cutline.counts.metrics import Metric
 
 DASH = "–"
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.counts import Counts
-from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import threshold_text
-from cutline.analysis.goal import ROUNDING
-from cutline.analysis.labels import conventional_pair
-from cutline.reading.scored import Scored
+from cutline.counts.cells import Counts
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import threshold_text
+from cutline.counts.labels import conventional_pair
+from cutline.data.dataset import Dataset
+from cutline.policy.advice import Evaluation
+from cutline.policy.goal import ROUNDING
 from cutline.views import numerals
 
 CELL_NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "passed"}
@@ -99,7 +99,7 @@ def counts_sentence(positive: str, negative: str, counts: Counts) -> str:
     return fill(TEMPLATES["does"], class_values(positive, negative, counts) | counts.by_cell())
 
 
-def what_it_does(data: Scored, outcome: Outcome) -> str:
+def what_it_does(data: Dataset, outcome: Evaluation) -> str:
     classes, cut = (data.sides.positive, data.sides.negative), outcome.cut
     if outcome.review_cut is None:
         return counts_sentence(*classes, cut)
@@ -109,18 +109,18 @@ def what_it_does(data: Scored, outcome: Outcome) -> str:
     return fill(TEMPLATES["does_with_review"], values)
 
 
-def change(old: Cut, new: Outcome) -> str:
+def change(old: Cut, new: Evaluation) -> str:
     steps = {"fp": new.cut.fp - old.fp, "fn": (new.review_cut or new.cut).fn - old.fn}
     values: dict[str, Any] = {cell: abs(step) for cell, step in steps.items()}
     values |= {f"{cell}_way": "fewer" if step < 0 else "more" for cell, step in steps.items()}
     return fill(TEMPLATES["change"], values)
 
 
-def sign(data: Scored) -> str:
+def sign(data: Dataset) -> str:
     return "≤" if data.layout.lower else "≥"
 
 
-def condition(data: Scored, cut: Cut) -> str:
+def condition(data: Dataset, cut: Cut) -> str:
     return f"{data.score_name} {sign(data)} {threshold_text(cut.threshold)}"
 
 
@@ -128,7 +128,7 @@ def threshold_name(cut: Cut) -> str:
     return threshold_text(cut.threshold) or "flag nothing"
 
 
-def rule(data: Scored, outcome: Outcome) -> str:
+def rule(data: Dataset, outcome: Evaluation) -> str:
     cut, review = outcome.cut, outcome.review_cut
     if review is None or review.step == cut.step:
         if cut.threshold is None:
@@ -138,6 +138,6 @@ def rule(data: Scored, outcome: Outcome) -> str:
     return f"{acting}; review the rest when {condition(data, review)}"
 
 
-def caption(data: Scored, outcome: Outcome) -> str:
+def caption(data: Dataset, outcome: Evaluation) -> str:
     """What every matrix and every saved chart must carry: its data and its threshold."""
     return f"{data.name}: {rule(data, outcome)}"

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.advice import Advice, Outcome
-from cutline.analysis.arrays import Array
-from cutline.analysis.costs import Costs
-from cutline.analysis.disclosure import FEWEST_ROWS, PooledTally, are_private, priced_columns
-from cutline.analysis.intervals import middle
-from cutline.analysis.pooling import pooled_between
-from cutline.analysis.uncertainty import Band, CurveBands, _rate_bands
+from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts, are_private, priced_columns
+from cutline.analyses.study import Study
+from cutline.counts.arrays import Array
+from cutline.counts.costs import Costs
 from cutline.errors import UnmetRequirement, listed
-from cutline.study import Study
+from cutline.inference.intervals import middle
+from cutline.inference.pooling import pooled_between
+from cutline.inference.uncertainty import Band, CurveBands, _rate_bands
+from cutline.policy.advice import Advice, Evaluation
 from cutline.views import notes
 from cutline.views.board_state import as_good_spans, board_state
 from cutline.views.board_table import Board
@@ -32,20 +32,20 @@ _TWO_DIGITS = [float(f"{lead}e{power}") for power in range(-12, 18) for lead in 
 
 
 def needs_pooling(study: Study) -> bool:
-    tally = study.costs.tally
-    return bool(priced_columns(study.costs)) or are_private(tally.weights, tally.weight_kind)
+    sweep = study.costs.sweep
+    return bool(priced_columns(study.costs)) or are_private(sweep.weights, sweep.weight_kind)
 
 
 def pooled_tally(
-    study: Study, costs: Costs, steps: Array, wanted: Sequence[Outcome]
-) -> PooledTally:
+    study: Study, costs: Costs, steps: Array, wanted: Sequence[Evaluation]
+) -> PooledCounts:
     settings, first = study.settings, [step for each in wanted for step in each.pair]
-    tally = PooledTally(costs.tally, priced_columns(costs), steps, first, settings.rank_by_loss)
-    return tally.restated(settings.prevalence, settings.volume)
+    sweep = PooledCounts(costs.sweep, priced_columns(costs), steps, first, settings.rank_by_loss)
+    return sweep.restated(settings.prevalence, settings.volume)
 
 
-def counted_on(tally: PooledTally, outcome: Outcome) -> Outcome:
-    return outcome.on(Costs(tally, outcome.costs.prices))
+def counted_on(sweep: PooledCounts, outcome: Evaluation) -> Evaluation:
+    return outcome.on(Costs(sweep, outcome.costs.prices))
 
 
 class PooledBoard(Board):
@@ -61,23 +61,23 @@ class PooledBoard(Board):
             self.advice = None
         in_use = view.cut_in_use(study)
         self._named = [("the chosen cut", view.outcome(study))]
-        self._named += [("the cut in use", Outcome(study.costs, in_use))] if in_use else []
+        self._named += [("the cut in use", Evaluation(study.costs, in_use))] if in_use else []
         self._named += [(f"“{each.name}”", each.outcome(study)) for each in view.scenarios]
         wanted, steps = [outcome for _, outcome in self._named], self.steps
         if by_loss := study.settings.rank_by_loss:
             # Any other threshold would be nearly one row's score × amount.
-            steps = study.costs.tally.steps_at(_TWO_DIGITS)
+            steps = study.costs.sweep.steps_at(_TWO_DIGITS)
         else:
             wanted += [self.advice.outcome] if self.advice else []
             wanted.append(study.cheapest)
-        tally = self.tally = pooled_tally(study, study.costs, steps, wanted)
-        by_score = ByStops(tally, tally.safe) if by_loss else ByScore(tally)
-        self._lay_out(Costs(tally, study.costs.prices), tally.safe, by_score)
+        sweep = self.sweep = pooled_tally(study, study.costs, steps, wanted)
+        by_score = ByStops(sweep, sweep.safe) if by_loss else ByScore(sweep)
+        self._lay_out(Costs(sweep, study.costs.prices), sweep.safe, by_score)
 
-    def shown(self, outcome: Outcome) -> Outcome:
-        return counted_on(self.tally, outcome)
+    def shown(self, outcome: Evaluation) -> Evaluation:
+        return counted_on(self.sweep, outcome)
 
-    def holds(self, outcome: Outcome) -> bool:
+    def holds(self, outcome: Evaluation) -> bool:
         named = [step for _, each in self._named for step in each.pair]
         return bool(np.isin(outcome.pair, [*self.steps, *named]).all())
 
@@ -89,7 +89,7 @@ class PooledBoard(Board):
     def notes(self) -> list[str]:
         """What was merged or withheld, beyond there being fewer stops."""
         said = []
-        if withheld := listed(f"“{name}”" for name in self.tally.withheld):
+        if withheld := listed(f"“{name}”" for name in self.sweep.withheld):
             said.append(
                 f"A class has fewer than {FEWEST_ROWS} rows with {withheld}, so their values are "
                 "withheld: each counts as 1."
@@ -114,20 +114,20 @@ class PooledBoard(Board):
         state["notes"] = [*notes.cautions(study), *[UNMET] * (advice is None), *self.notes]
         if not self.holds(study.cheapest):
             cheapest = self.steps[self._costs.total(self.steps).argmin()]
-            state["cheapest"] = self.stop(self.tally.cut(cheapest))
+            state["cheapest"] = self.stop(self.sweep.cut(cheapest))
         if advice and not self.holds(advice.outcome):
             state.pop("recommended", None)
             state.pop("recommended_review", None)
-        if not self.tally.withheld:
+        if not self.sweep.withheld:
             state |= {"bands": self.bands(self._resampled()), **as_good_spans(self, advice)}
         return plain_json(state)
 
     def _resampled(self) -> CurveBands:
         steps = np.union1d(self.steps[:: len(self.steps) // _BAND_POINTS + 1], self.steps[-1:])
-        ladder = pooled_between(self._study.costs, steps).resampled()
+        replicates = pooled_between(self._study.costs, steps).resampled()
         # In full, the ends of the band would be further equations in the amounts of a pool.
-        low, high = (np.char.mod("%.3g", end).astype(float) for end in middle(ladder.costs))
+        low, high = (np.char.mod("%.3g", end).astype(float) for end in middle(replicates.costs))
         cost = Band(steps, low, high)
-        if not (self.tally.positives and self.tally.negatives):
+        if not (self.sweep.positives and self.sweep.negatives):
             return CurveBands(None, None, cost)
-        return CurveBands(*_rate_bands(ladder), cost)
+        return CurveBands(*_rate_bands(replicates), cost)

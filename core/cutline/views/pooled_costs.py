@@ -7,10 +7,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
 import numpy as np
 
-from cutline.analysis.advice import Advice, Estimate, Outcome
-from cutline.analysis.cut import Cut
-from cutline.analysis.disclosure import FEWEST_ROWS, PooledTally
-from cutline.study import Study
+from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.policy.advice import Advice, Estimate, Evaluation
 from cutline.views import numerals, phrases, reasons, tables
 from cutline.views.pooled_board import UNMET, PooledBoard, counted_on, pooled_tally
 from cutline.views.view import View
@@ -20,7 +20,7 @@ def pooled_costs(study: Study, view: View, board: PooledBoard) -> list[str]:
     outcome, in_use, advice = view.outcome(study), view.cut_in_use(study), board.advice
     is_recommended = advice is not None and advice.outcome.pair == outcome.pair
     said = [tables.cost_sum(board.shown(outcome), study.settings.currency)]
-    said += _estimates(study, board.tally, outcome, in_use, advice if is_recommended else None)
+    said += _estimates(study, board.sweep, outcome, in_use, advice if is_recommended else None)
     if advice is None:
         return [*said, UNMET]
     if is_recommended:
@@ -33,31 +33,35 @@ def pooled_costs(study: Study, view: View, board: PooledBoard) -> list[str]:
         said.append(
             f"The recommended cut is another: “{phrases.rule(study.data, advice.outcome)}”."
         )
-    said.append(_held_out(study, board.tally, advice))
+    said.append(_held_out(study, board.sweep, advice))
     return said + (_final_test(study, in_use) if is_recommended and study.test else [])
 
 
-def _held_out(study: Study, tally: PooledTally, advice: Advice) -> str:
-    if advice.held_out is None or tally.withheld:
+def _held_out(study: Study, sweep: PooledCounts, advice: Advice) -> str:
+    if advice.held_out is None or sweep.withheld:
         return ""
     costs = (advice.outcome.cost, advice.held_out.cost)
     tuned, unseen = (reasons.roughly(study, _two_digits(cost)) for cost in costs)
     own = f"On the rows that it was tuned on it costs about {tuned}. "
     return (
-        own * tally.is_exact(advice.outcome)
+        own * sweep.is_exact(advice.outcome)
         + f"Chosen the same way but judged on held-out rows, it costs about {unseen}."
     )
 
 
 def _estimates(
-    study: Study, tally: PooledTally, outcome: Outcome, in_use: Cut | None, advice: Advice | None
+    study: Study,
+    sweep: PooledCounts,
+    outcome: Evaluation,
+    in_use: Cut | None,
+    advice: Advice | None,
 ) -> list[str]:
     """The interval of the cost and the saving, at cuts whose sums are exact."""
-    if not tally.is_exact(outcome):
+    if not sweep.is_exact(outcome):
         return ["(approximate)."]
     cost = advice.cost if advice else outcome.cost_estimate
     said = [f"(95% interval {reasons.span(study, _widened(cost))})."]
-    if in_use and tally.is_exact(Outcome(outcome.costs, in_use)):
+    if in_use and sweep.is_exact(Evaluation(outcome.costs, in_use)):
         saving = (advice or outcome).saving_against(in_use)
         said.append(reasons.saving(study, in_use, outcome, _widened(saving)))
     return said
@@ -66,15 +70,15 @@ def _estimates(
 def _final_test(study: Study, in_use: Cut | None) -> list[str]:
     test, final = study.test, study.final
     assert test and final
-    old = in_use and final.costs.tally.at(in_use.threshold)
-    wanted = [final, Outcome(final.costs, old)] if old else [final]
-    tally = pooled_tally(study, final.costs, np.array([0]), wanted)
+    old = in_use and final.costs.sweep.at(in_use.threshold)
+    wanted = [final, Evaluation(final.costs, old)] if old else [final]
+    sweep = pooled_tally(study, final.costs, np.array([0]), wanted)
     rows = f"On the {numerals.rows(test.rows)} of {test.name}, which had no say in the choice"
-    if not tally.is_exact(final):
+    if not sweep.is_exact(final):
         return [f"{rows}, its figures are withheld: a sum would have under {FEWEST_ROWS} rows."]
-    shown = counted_on(tally, final)
+    shown = counted_on(sweep, final)
     cost = f"{rows}, it costs {reasons.roughly(study, shown.cost)}"
-    return [cost, *_estimates(study, tally, final, old, None), reasons.rates(shown)]
+    return [cost, *_estimates(study, sweep, final, old, None), reasons.rates(shown)]
 
 
 def _two_digits(value: float, rounding: str = ROUND_HALF_EVEN) -> float:

@@ -2,15 +2,15 @@
 
 import math
 
-from cutline.analysis.advice import Estimate, Outcome
-from cutline.analysis.choosing import CHEAPEST
-from cutline.analysis.cut import Cut
-from cutline.analysis.goal import Requirement
-from cutline.analysis.guarantees import guarantees
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.sensitivity import TOLERANCE
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.counts.metrics import METRICS
 from cutline.errors import listed
-from cutline.study import Study
+from cutline.inference.guarantees import guarantees
+from cutline.policy.advice import Estimate, Evaluation
+from cutline.policy.goal import Requirement
+from cutline.policy.search import CHEAPEST
+from cutline.policy.sensitivity import TOLERANCE
 from cutline.views import numerals, phrases
 from cutline.views.phrases import threshold_name
 
@@ -84,7 +84,7 @@ def promise(study: Study) -> str:
     ) + (f" Held on these rows only: {listed(others)}." if others else "")
 
 
-def saving(study: Study, old: Cut, new: Outcome, estimate: Estimate) -> str:
+def saving(study: Study, old: Cut, new: Evaluation, estimate: Estimate) -> str:
     if new.pair == (old.step, old.step):
         return "It is the cut in use."
     unclear = " That is within noise." if estimate.low <= 0 <= estimate.high else ""
@@ -107,7 +107,7 @@ def honest_cost(study: Study) -> str:
     return f"{tuned}. Chosen the same way but judged on held-out rows, it costs {unseen}."
 
 
-def rates(outcome: Outcome) -> str:
+def rates(outcome: Evaluation) -> str:
     if outcome.review_cut:
         return ""
     parts = [
@@ -131,7 +131,7 @@ def final_test(study: Study, in_use: Cut | None) -> list[str]:
         rates(final),
     ]
     if in_use is not None:
-        old = final.costs.tally.at(in_use.threshold)
+        old = final.costs.sweep.at(in_use.threshold)
         said.append(saving(study, old, final, final.saving_against(old)))
     return said
 

@@ -5,18 +5,18 @@ from html import escape
 
 import numpy as np
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.arrays import Array
-from cutline.analysis.confusion import Confusion
-from cutline.analysis.disclosure import are_private, priced_columns
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.scanning import Finding, scan
-from cutline.analysis.segments import Grouping, Segments
+from cutline.analyses.disclosure import are_private, priced_columns
+from cutline.analyses.scanning import Finding, scan
+from cutline.analyses.segments import Grouping, Segments
+from cutline.analyses.study import Study
+from cutline.counts.arrays import Array
+from cutline.counts.confusion import Confusion
+from cutline.counts.metrics import METRICS
+from cutline.data.groupings import suitable_groupings
 from cutline.errors import UnmetRequirement, listed
-from cutline.reading.groupings import suitable_groupings
+from cutline.policy.advice import Evaluation
+from cutline.policy.settings import price_text
 from cutline.reading.roles.identifiers import identifies
-from cutline.settings import price_text
-from cutline.study import Study
 from cutline.views import (
     class_findings,
     notes,
@@ -47,7 +47,7 @@ def _section(title: str, sentences: Iterable[str], *table: tables.Rows) -> str:
 def decision_record(study: Study, view: View, pooled: PooledBoard | None = None) -> str:
     """With `pooled`, it holds no sum that this board does not."""
 
-    def shown(outcome: Outcome) -> Outcome:
+    def shown(outcome: Evaluation) -> Evaluation:
         return pooled.shown(outcome) if pooled else outcome
 
     data, settings, true = study.data, study.settings, view.outcome(study)
@@ -133,9 +133,9 @@ def _segments(study: Study, view: View) -> list[str]:
     every = [Segments(outcome, grouping) for grouping in scanned.groupings]
     found = scan(every)
     named = _fit_to_name(study, found, scanned.groupings)
-    tally = study.costs.tally
+    sweep = study.costs.sweep
     # Two rates of weighted rows can be solved for the weight of a segment's only mistake.
-    is_weighted = are_private(tally.weights, tally.weight_kind)
+    is_weighted = are_private(sweep.weights, sweep.weight_kind)
     tell = _without_rates if is_weighted else segment_findings.sentence
     said = [tell(each) for each in named[:_MOST_FINDINGS]]
     if len(named) > _MOST_FINDINGS:
@@ -157,8 +157,8 @@ def _segments(study: Study, view: View) -> list[str]:
 def _fit_to_name(
     study: Study, found: list[Finding], groupings: Iterable[Grouping]
 ) -> list[Finding]:
-    data, tally = study.data, study.costs.tally
-    repeats = None if are_private(tally.weights, tally.weight_kind) else tally.weights
+    data, sweep = study.data, study.costs.sweep
+    repeats = None if are_private(sweep.weights, sweep.weight_kind) else sweep.weights
     # The edge of a band of prices can be one row's price.
     looked_at = {each.by for each in found} - {c.name for c, _ in priced_columns(study.costs)}
     large = {

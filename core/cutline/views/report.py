@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.disclosure import FEWEST_ROWS, are_private, pooled_predictions
-from cutline.analysis.predictions import Predictions
-from cutline.reading.labelled import Labelled
+from cutline.analyses.disclosure import FEWEST_ROWS, are_private, pooled_predictions
+from cutline.analyses.study import Study
+from cutline.counts.arrays import Array
+from cutline.counts.predictions import Predictions
+from cutline.data.multiclass import Labelled
 from cutline.reading.roles.identifiers import classes_identify
 from cutline.saving import save
-from cutline.study import Study
 from cutline.views import assets, class_findings, notes, record
 from cutline.views.board_state import board_state
 from cutline.views.board_table import board_of

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.counts import Counts
-from cutline.analysis.decimals import threshold_text
-from cutline.analysis.tally import Tally
+from cutline.counts.arrays import Array
+from cutline.counts.cells import Counts
+from cutline.counts.cumulative import CumulativeCounts
+from cutline.counts.decimals import threshold_text
 from cutline.views import numerals
 
 _MARGIN = 0.015
@@ -35,9 +35,9 @@ def round_numbers(low: float, high: float, most: int) -> Array:
 class ByScore:
     """Even in the score, with a margin at each end for flagging nothing and everything."""
 
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
-        extremes = np.concatenate([tally.thresholds[:2], tally.thresholds[-2:]])
+    def __init__(self, sweep: CumulativeCounts) -> None:
+        self._sweep = sweep
+        extremes = np.concatenate([sweep.thresholds[:2], sweep.thresholds[-2:]])
         finite = [float(str(score)) for score in extremes[np.isfinite(extremes)]] or [0.0]
         low, high = min(finite), max(finite)
         if low >= 0 and high <= 1 and (high - low > 0.5 or low == high):
@@ -55,7 +55,7 @@ class ByScore:
 
     def positions(self, thresholds: Array, flagged: Array) -> Array:
         """A threshold of NaN flags nothing."""
-        return np.nan_to_num(self._place(thresholds), nan=0.0 if self._tally.lower else 1.0)
+        return np.nan_to_num(self._place(thresholds), nan=0.0 if self._sweep.lower else 1.0)
 
     def ticks(self) -> dict[float, str]:
         scores = round_numbers(self.low, self.high, 10)
@@ -65,32 +65,32 @@ class ByScore:
         )
 
     def histogram(self) -> Histogram:
-        tally = self._tally
+        sweep = self._sweep
         edges = round_numbers(self.low, self.high, _BINS)
         edges = np.concatenate([[-np.inf], edges, [np.inf]])
-        steps = tally.steps_at(edges)
-        steps[[0, -1]] = (0, tally.last_step) if tally.lower else (tally.last_step, 0)
-        counts = tally.counts(steps)
+        steps = sweep.steps_at(edges)
+        steps[[0, -1]] = (0, sweep.last_step) if sweep.lower else (sweep.last_step, 0)
+        counts = sweep.counts(steps)
         return Histogram(self._place(edges), *np.abs(np.diff([counts.tp, counts.fp])))
 
     def is_cramped(self) -> bool:
         """Whether nearly all rows, of many different scores, share a sliver of the track."""
         bins = self.histogram()
         rows = np.sort(bins.positives + bins.negatives)
-        return bool(rows[-2:].sum() > 0.95 * rows.sum() and self._tally.last_step > _BINS)
+        return bool(rows[-2:].sum() > 0.95 * rows.sum() and self._sweep.last_step > _BINS)
 
 
 class ByStops(ByScore):
     """Even in the score, but drawn from some stops alone, for scores that are private."""
 
-    def __init__(self, tally: Tally, steps: Array) -> None:
-        self._tally, self._steps = tally, steps
-        self._thresholds = np.array([tally.threshold_of(step) for step in steps], float)
+    def __init__(self, sweep: CumulativeCounts, steps: Array) -> None:
+        self._sweep, self._steps = sweep, steps
+        self._thresholds = np.array([sweep.threshold_of(step) for step in steps], float)
         self.low, self.high = 0.0, float(np.nanmax(self._thresholds)) or 1.0
 
     def histogram(self) -> Histogram:
         places = self.positions(self._thresholds, self._steps)
-        return _between_stops(places, self._tally.counts(self._steps), self._tally.lower)
+        return _between_stops(places, self._sweep.counts(self._steps), self._sweep.lower)
 
 
 def _between_stops(places: Array, counts: Counts, lower: bool) -> Histogram:
@@ -102,13 +102,13 @@ def _between_stops(places: Array, counts: Counts, lower: bool) -> Histogram:
 class ByRows:
     """Logarithmic in the rows flagged, since the cuts worth trying flag few."""
 
-    def __init__(self, tally: Tally, steps: Array) -> None:
-        self._tally, self._counts = tally, tally.counts(steps)
-        self._knee = max(tally.positives / 10, tally.total / len(tally.scores))
+    def __init__(self, sweep: CumulativeCounts, steps: Array) -> None:
+        self._sweep, self._counts = sweep, sweep.counts(steps)
+        self._knee = max(sweep.positives / 10, sweep.total / len(sweep.scores))
 
     def _place(self, flagged: Array) -> Array:
-        share: Array = np.log1p(flagged / self._knee) / math.log1p(self._tally.total / self._knee)
-        return share if self._tally.lower else 1 - share
+        share: Array = np.log1p(flagged / self._knee) / math.log1p(self._sweep.total / self._knee)
+        return share if self._sweep.lower else 1 - share
 
     def positions(self, thresholds: Array, flagged: Array) -> Array:
         return self._place(flagged)
@@ -116,7 +116,7 @@ class ByRows:
     def ticks(self) -> dict[float, str]:
         ticks: dict[float, str] = {}
         sizes = [0] + [lead * 10**power for lead in (1, 3) for power in range(13)]
-        for size in (size for size in sizes if size <= self._tally.total):
+        for size in (size for size in sizes if size <= self._sweep.total):
             place = float(self._place(np.array(size)))
             if all(abs(place - other) > 0.06 for other in ticks):
                 ticks[place] = numerals.count(size)
@@ -124,7 +124,7 @@ class ByRows:
 
     def histogram(self) -> Histogram:
         counts = self._counts
-        return _between_stops(self._place(counts.tp + counts.fp), counts, self._tally.lower)
+        return _between_stops(self._place(counts.tp + counts.fp), counts, self._sweep.lower)
 
 
 Scale = ByScore | ByRows

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cutline.analysis.intervals import share_interval
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.scanning import Finding
-from cutline.analysis.segments import Segments
+from cutline.analyses.scanning import Finding
+from cutline.analyses.segments import Segments
+from cutline.counts.metrics import METRICS
+from cutline.inference.intervals import share_interval
 from cutline.views import style
 from cutline.views.style import COLOURS, Figure
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.counts import CELLS
-from cutline.analysis.decimals import threshold_text
-from cutline.analysis.intervals import share_interval
-from cutline.analysis.metrics import METRICS
-from cutline.analysis.scanning import Finding
-from cutline.analysis.segments import Segments
+from cutline.analyses.scanning import Finding
+from cutline.analyses.segments import Segments
+from cutline.counts.cells import CELLS
+from cutline.counts.decimals import threshold_text
+from cutline.counts.metrics import METRICS
+from cutline.data.groupings import Scanned
 from cutline.errors import listed
-from cutline.reading.groupings import Scanned
+from cutline.inference.intervals import share_interval
 from cutline.views import numerals
 from cutline.views.numerals import count, percent
 from cutline.views.plain_json import nullable, plain_json

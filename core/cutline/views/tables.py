@@ -1,16 +1,16 @@
 """Small tables of text, with the heading as their first row."""
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.cut import Cut
-from cutline.reading.scored import Scored
-from cutline.study import Study
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.data.dataset import Dataset
+from cutline.policy.advice import Evaluation
 from cutline.views import numerals, phrases
 from cutline.views.phrases import CELL_NAMES
 
 Rows = list[list[str]]
 
 
-def matrix(data: Scored, outcome: Outcome) -> Rows:
+def matrix(data: Dataset, outcome: Evaluation) -> Rows:
     classes = [data.sides.positive, data.sides.negative]
     cut, down_to = outcome.cut, outcome.review_cut or outcome.cut
     heads = [f"Model said {name}" for name in classes]
@@ -32,7 +32,7 @@ def matrix(data: Scored, outcome: Outcome) -> Rows:
     return [["", *heads, "Total"], *rows, ["Total", *map(numerals.count, [*totals, cut.sum()])]]
 
 
-def cost_sum(outcome: Outcome, currency: str) -> str:
+def cost_sum(outcome: Evaluation, currency: str) -> str:
     """Like 384 × 0.30 + 72 × 40 = 2,995.20."""
     costs, terms = outcome.costs, []
     for cell in ("fp", "fn", "tp", "tn"):
@@ -48,7 +48,7 @@ def cost_sum(outcome: Outcome, currency: str) -> str:
 
 def side_by_side(study: Study, in_use: Cut | None) -> Rows:
     advice = study.advice
-    cuts = {"In use": Outcome(study.costs, in_use)} if in_use else {}
+    cuts = {"In use": Evaluation(study.costs, in_use)} if in_use else {}
     cuts["Cheapest single cut" if advice.review else "Cheapest"] = advice.cheapest
     if advice.goal.requirements:
         cuts["Cheapest allowed"] = advice.cheapest_allowed
@@ -57,7 +57,7 @@ def side_by_side(study: Study, in_use: Cut | None) -> Rows:
     return outcomes_table(cuts, study.settings.currency)
 
 
-def outcomes_table(outcomes: dict[str, Outcome], currency: str) -> Rows:
+def outcomes_table(outcomes: dict[str, Evaluation], currency: str) -> Rows:
     heads = ["Threshold", "Flagged", "Caught", "Missed", "False alarms", "Recall", "Precision"]
     rows = [["", *heads, "Cost"]]
     for name, outcome in outcomes.items():

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from cutline.analysis.advice import Outcome
-from cutline.analysis.cut import Cut
-from cutline.analysis.decimals import parse_threshold, plain_threshold, threshold_text
-from cutline.analysis.goal import Goal
-from cutline.analysis.guarantees import guarantees
+from cutline.analyses.study import Study
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import parse_threshold, plain_threshold, threshold_text
 from cutline.errors import InputError
-from cutline.study import Study
+from cutline.inference.guarantees import guarantees
+from cutline.policy.advice import Evaluation
+from cutline.policy.goal import Goal
 
 _SHARES = ("counts", "rows", "columns")
 
@@ -23,7 +23,7 @@ class Scenario:
     fn: float
     review_threshold: str | None = None
 
-    def outcome(self, study: Study) -> Outcome:
+    def outcome(self, study: Study) -> Evaluation:
         priced = replace(study, settings=study.settings.with_factors(fp=self.fp, fn=self.fn))
         return View(self.threshold, self.review_threshold or self.threshold).outcome(priced)
 
@@ -44,7 +44,7 @@ class View:
             if typed := getattr(self, name):
                 object.__setattr__(self, name, plain_threshold(typed))
 
-    def showing(self, outcome: Outcome) -> "View":
+    def showing(self, outcome: Evaluation) -> "View":
         review = threshold_text(outcome.review_cut.threshold) if outcome.review_cut else None
         return replace(
             self, threshold=threshold_text(outcome.cut.threshold), review_threshold=review
@@ -77,15 +77,17 @@ class View:
     def cut_in_use(self, study: Study) -> Cut | None:
         return None if self.in_use is None else _at(study, self.in_use)
 
-    def outcome(self, study: Study) -> Outcome:
+    def outcome(self, study: Study) -> Evaluation:
         cut = study.usual_cut() if self.threshold is None else _at(study, self.threshold)
         if (review := study.settings.review) is None:
-            return Outcome(study.costs, cut)
+            return Evaluation(study.costs, cut)
         if self.review_threshold is None:
             return study.advice.outcome
         down_to = _at(study, self.review_threshold)
-        return Outcome(study.costs, cut, down_to if down_to.step >= cut.step else cut, review.price)
+        return Evaluation(
+            study.costs, cut, down_to if down_to.step >= cut.step else cut, review.price
+        )
 
 
 def _at(study: Study, threshold: str) -> Cut:
-    return study.costs.tally.at(parse_threshold(threshold))
+    return study.costs.sweep.at(parse_threshold(threshold))

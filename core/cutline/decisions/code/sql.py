@@ -8,7 +8,7 @@ from functools import cache
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect, Dialects, NormalizationStrategy
 
-from cutline.analysis.decimals import threshold_text
+from cutline.counts.decimals import threshold_text
 from cutline.decisions.bounds import Bound
 from cutline.decisions.code import wording
 from cutline.decisions.code.wording import Field, Fields, NotOffered

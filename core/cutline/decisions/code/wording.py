@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from cutline.analysis.decimals import threshold_text
+from cutline.counts.decimals import threshold_text
 from cutline.decisions.decision import Decision
 from cutline.decisions.format_2 import NumberStyle, WrittenColumn
 from cutline.errors import InputError

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.lib import format as npy
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import InputError, quoted
 from cutline.reading import limits, names
 from cutline.reading.formats.lengths import of_one_length, passed_over

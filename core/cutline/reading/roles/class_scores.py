@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from cutline.analysis.labels import conventional_pair
+from cutline.counts.labels import conventional_pair
 from cutline.errors import Doubt, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, Flags
+from cutline.counts.arrays import Array, Flags
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
 from cutline.reading.roles.layout import ScoreMeaning

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array
 from cutline.caching import cached_property
+from cutline.counts.arrays import Array
 from cutline.reading import limits, names
 from cutline.reading.roles.layout import Layout
 from cutline.reading.table import Column, Table

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
-from cutline.analysis.tally import WeightKind
+from cutline.counts.cumulative import WeightKind
 
 ScoreMeaning = Literal["positive", "confidence"]
 ROLES = ("truth", "score", "predicted", "weight", "positives", "negatives")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.labels import conventional_pair
+from cutline.counts.labels import conventional_pair
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column

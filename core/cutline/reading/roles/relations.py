@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.arrays import Array, Flags
+from cutline.counts.arrays import Array, Flags
 from cutline.errors import InputError
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.values.classes import NO_CLASS, answered_as, label_key, read_classes

@@ -9,8 +9,8 @@ from itertools import takewhile, zip_longest
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import LARGEST_AMOUNT, Array
 from cutline.caching import cached_property
+from cutline.counts.arrays import LARGEST_AMOUNT, Array
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
 from cutline.reading.values import spelling

@@ -7,8 +7,8 @@ from itertools import groupby, product
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
 from cutline.caching import cached_property
+from cutline.counts.arrays import Array
 from cutline.errors import InputError, listed, quoted
 from cutline.reading import limits
 from cutline.reading.slides import labels

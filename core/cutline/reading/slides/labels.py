@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from cutline.analysis.labels import conventional_pair
+from cutline.counts.labels import conventional_pair
 from cutline.reading.slides.cells import Line
 from cutline.reading.values.classes import tidy_label
 

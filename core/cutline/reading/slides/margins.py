@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading.slides import labels
 from cutline.reading.slides.cells import numbers_in

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading.slides import axes, shares
 from cutline.reading.slides.axes import Axis

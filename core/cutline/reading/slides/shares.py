@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading.slides.margins import Square
 

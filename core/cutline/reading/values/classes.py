@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array
-from cutline.analysis.labels import in_terms_of, natural_order
 from cutline.caching import cached_property
+from cutline.counts.arrays import Array
+from cutline.counts.labels import in_terms_of, natural_order
 from cutline.errors import InputError, listed, quoted
 from cutline.reading import limits
 from cutline.reading.table import Column

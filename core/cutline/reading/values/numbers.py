@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading.source import DecimalMark
 from cutline.reading.table import Column

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.arrays import Array
+from cutline.counts.arrays import Array
 from cutline.errors import InputError, quoted
 from cutline.reading.table import Column
 

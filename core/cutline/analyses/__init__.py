@@ -1,0 +1,1 @@
+"""A study, and one module for each question about it."""

@@ -1,0 +1,96 @@
+"""What the dashboard opens on."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from cutline.analyses.study import Study
+from cutline.caching import cached_property
+from cutline.data.dataset import Dataset, read_scored
+from cutline.data.multiclass import Labelled, read_labelled
+from cutline.data.parts import read_alike
+from cutline.errors import Doubt, NotInFile
+from cutline.policy.settings import Settings
+from cutline.reading.filters import filtered
+from cutline.reading.roles.layout import Layout
+from cutline.reading.table import Table
+from cutline.views.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """A table, and whatever is known about it beforehand. `sample` is its name, if it is one.
+
+    With a `lake`, the rows stay in that lazy frame, and `table` is only their head.
+    """
+
+    table: Table
+    layout: Layout = field(default_factory=Layout)
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+    test_table: Table | None = None
+    sample: str = ""
+    class_scores: tuple[str, ...] = ()
+    lake: Any = None
+
+    @cached_property
+    def rows(self) -> Table:
+        """The table without the rows that the filter takes away."""
+        return self._filtered(self.table)
+
+    def _filtered(self, table: Table) -> Table:
+        return filtered(table, self.layout.where, self.settings.date_order)
+
+    @cached_property
+    def classes_first(self) -> Labelled | None:
+        """The rows as many classes or as hard labels, if that is what the file is for."""
+        if self.class_scores:
+            return read_labelled(self.rows, self.layout, self.class_scores)
+        try:
+            _ = self._scored
+        except Doubt as doubt:
+            may_be_classes = doubt.setting in ("rest", "score", "score_is")
+            if may_be_classes and not self.layout.score and self.lake is None:
+                try:
+                    found = read_labelled(self.rows, self.layout)
+                except Doubt as other:
+                    raise (doubt if isinstance(other, NotInFile) else other) from None
+                answers = int(found.predictions.confusion.counts.any(axis=0).sum())
+                if max(answers, len(found.score_columns)) > 2 or isinstance(doubt, NotInFile):
+                    return found
+            raise
+        return None
+
+    @cached_property
+    def _scored(self) -> Dataset:
+        return self.read(propose=True)
+
+    def read(self, propose: bool = False) -> Dataset:
+        if self.lake is None:
+            return read_scored(self.rows, self.layout, propose)
+        from cutline.data.lazy.summary import summarise  # only large data needs its libraries
+
+        return summarise(self.lake, self.table, self.layout, propose)
+
+    @cached_property
+    def study(self) -> Study | None:
+        """None for hard labels. Raises if the table, the settings and the view do not fit."""
+        if (labelled := self.classes_first) is None:
+            scored = self._scored
+        elif weakest := labelled.weakest_scored_class:
+            scored = read_scored(self.rows, labelled.against_rest(weakest))
+        else:
+            return None
+        return self.view.checked(Study(scored, self.settings, self.test_rows(scored)))
+
+    def test_rows(self, scored: Dataset) -> Dataset | None:
+        return read_alike(self._filtered(self.test_table), scored) if self.test_table else None
+
+    def check(self) -> None:
+        """Refuse bad input now. What is merely in doubt, the dashboard asks about."""
+        with suppress(Doubt):
+            _ = self.study
+
+
+OPENING: list[Opening] = []
+"""The file that `cutline open` was given. It passes in memory: no page can name a path."""

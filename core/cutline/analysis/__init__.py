@@ -1,1 +1,0 @@
-"""Counting and choosing. Works on numpy arrays, and knows nothing of files or screens."""

@@ -1,0 +1,1 @@
+"""Sorted scores, their cumulative and binned counts, and what follows: metrics, curves, costs."""

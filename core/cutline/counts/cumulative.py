@@ -1,0 +1,288 @@
+"""Running totals of both classes over the sorted scores: the table behind every result."""
+
+import copy
+import math
+from collections.abc import Callable
+from typing import Any, Literal, Self, TypeVar
+
+import numpy as np
+
+from cutline.caching import Cache
+from cutline.counts import areas
+from cutline.counts.amounts import Amounts
+from cutline.counts.arrays import Array, Flags, check_class_weight
+from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
+from cutline.counts.cut import Cut
+from cutline.counts.decimals import shortest_threshold
+from cutline.counts.hull import hull_corners
+from cutline.counts.kernels.running import Totals, running_counts, running_sums
+from cutline.counts.kernels.sorting import ranking, sort_with_labels
+from cutline.counts.kernels.threads import gathered, in_halves
+from cutline.errors import InputError
+
+WeightKind = Literal["sampling", "repeats"]
+
+EVERY_STEP = slice(None)
+Size = TypeVar("Size", float, Array)
+
+
+class CumulativeCounts:
+    """Checked arrays, sorted once. It keeps the arrays that it is given.
+
+    A *step* is a cut by number: step `k` flags the `k` strictest distinct scores, so step 0
+    flags nothing and `last_step` flags everything. Restating changes only `class_scale`: the
+    `totals` stay as observed, and what is `derived` from them is shared.
+    """
+
+    _observed: Self
+
+    def __init__(
+        self,
+        positive: Flags,
+        scores: Array,
+        weights: Array | None = None,
+        lower: bool = False,
+        weight_kind: WeightKind = "sampling",
+    ) -> None:
+        self.positive, self.scores, self.weights = positive, scores, weights
+        self.lower, self.weight_kind = lower, weight_kind
+        self.class_scale = (1.0, 1.0)
+        sampled = weights is not None and weight_kind == "sampling"
+        self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
+        self.derived = Cache()
+        if weights is None:
+            ranked, labels = sort_with_labels(scores, positive, lower)
+            self._find_steps(ranked)
+            self.totals: Totals = running_counts(labels, self._ends)
+        else:
+            self._find_steps(gathered(scores, self.order))
+            self.thresholds += 0.0  # -0.0 and 0.0 are one score, whichever came first
+            self.totals = self._running_totals(None)
+            for side in self.totals:
+                check_class_weight(side[-1])
+        for array in (self.thresholds, *self.totals):
+            array.flags.writeable = False
+
+    def _find_steps(self, ranked: Array) -> None:
+        """`_ends` is the number of rows at each step. Without ties that is the step itself."""
+        edge = np.ones(len(ranked) + 1, bool)
+        np.not_equal(ranked[1:], ranked[:-1], out=edge[1:-1])
+        self._ends = None if edge.all() else np.flatnonzero(edge)
+        self.thresholds: Array = ranked if self._ends is None else ranked[edge[1:]]
+
+    @property
+    def tp(self) -> Array:
+        """Positives caught at each of `thresholds`."""
+        return self._scaled(self.totals[0][1:], 0)
+
+    @property
+    def fp(self) -> Array:
+        """False alarms at each of `thresholds`."""
+        return self._scaled(self.totals[1][1:], 1)
+
+    @property
+    def positives(self) -> Any:
+        return self._scaled(self.totals[0][-1].item(), 0)
+
+    @property
+    def negatives(self) -> Any:
+        return self._scaled(self.totals[1][-1].item(), 1)
+
+    @property
+    def total(self) -> Any:
+        return self.positives + self.negatives
+
+    @property
+    def last_step(self) -> int:
+        return len(self.thresholds)
+
+    @property
+    def rule(self) -> str:
+        return "<=" if self.lower else ">="
+
+    @property
+    def has_probabilities(self) -> bool:
+        return bool(not self.lower and self.thresholds[-1] >= 0 and self.thresholds[0] <= 1)
+
+    @property
+    def is_restated(self) -> bool:
+        return self.class_scale != (1.0, 1.0)
+
+    @property
+    def roc_auc(self) -> float:
+        """The chance that a positive outranks a negative, a tie counting half."""
+        return self.derived("roc_auc", lambda: areas.roc_auc(*self.totals))
+
+    @property
+    def average_precision(self) -> float:
+        """Precision averaged over the positives, each at the cut that first catches it."""
+        odds = self.class_scale[1] / self.class_scale[0]
+        return self.derived("precision", lambda: areas.average_precision(*self.totals, odds), odds)
+
+    @property
+    def corners(self) -> Array:
+        """The steps of the ROC curve's hull."""
+        return self.derived("corners", lambda: hull_corners(self.totals[1], self.totals[0]))
+
+    @property
+    def area_bounds(self) -> tuple[float, float]:
+        """How far the AUC and the average precision can be off, which here is not at all."""
+        return 0, 0
+
+    def _first_passed(self, step: int) -> Any:
+        return self.thresholds[step]
+
+    def counts(self, steps: Any = EVERY_STEP) -> Counts:
+        return Counts(*(self.cell(cell, steps) for cell in CELLS))
+
+    def cell(self, cell: str, steps: Any, amounts: Amounts | None = None) -> Any:
+        """A cell's count, or its sum of an amount, with each row counted by its weight."""
+        side = 0 if cell in POSITIVE_CELLS else 1
+        totals = (self.totals_of(amounts) if amounts else self.totals)[side]
+        flagged = totals[steps]
+        return self._scaled(flagged if cell in FLAGGED_CELLS else totals[-1] - flagged, side)
+
+    def _scaled(self, observed: Size, side: int) -> Size:
+        return observed * self.class_scale[side] if self.is_restated else observed
+
+    def at(self, threshold: float | None) -> Cut:
+        """The matrix at a threshold, which stays as given. None flags nothing."""
+        if threshold is None:
+            return self.cut(0)
+        try:
+            threshold = float(threshold)
+        except (TypeError, ValueError):
+            threshold = math.nan
+        if math.isnan(threshold):
+            raise InputError("The threshold must be a number, or None to flag nothing.")
+        return self._cut(int(self.steps_at(threshold)), threshold)
+
+    def top(self, rows: float) -> Cut:
+        """The cut that flags the most rows without passing `rows`. A tie is never split."""
+        if not rows >= 0:
+            raise InputError(f"The number of rows to flag must be 0 or more, not {rows}.")
+        return self.cut(int(self.steps_within(rows)))
+
+    def steps_within(self, rows: Any) -> Any:
+        """The last step that flags no more than each number of rows."""
+        limit = np.asarray(rows) * (1 + 1e-12)
+        return self._first_step_where(lambda counts: counts.tp + counts.fp > limit, limit.shape) - 1
+
+    def steps_catching(self, positives: Array) -> Array:
+        """The first step that catches each number of positives."""
+        wanted = positives * (1 - 1e-12)
+        found = self._first_step_where(lambda counts: counts.tp >= wanted, wanted.shape)
+        return np.asarray(np.minimum(found, self.last_step))
+
+    def _first_step_where(self, holds: Callable[[Counts], Any], shape: tuple[int, ...]) -> Any:
+        """Many binary searches at once. One past the last step where it never holds."""
+        low, high = np.zeros(shape, np.intp), np.full(shape, self.last_step + 1)
+        while (searching := low < high).any():
+            middle = np.minimum((low + high) // 2, self.last_step)
+            found = holds(self.counts(middle))
+            low, high = np.where(searching & ~found, middle + 1, low), np.where(found, middle, high)
+        return low
+
+    def cut(self, step: int) -> Cut:
+        return self._cut(int(step), self.threshold_of(step))
+
+    def _cut(self, step: int, threshold: float | None) -> Cut:
+        counts = self.counts(step)
+        tp, fp, fn, tn = (counts[cell].item() for cell in CELLS)
+        return Cut(tp, fp, fn, tn, threshold, step)
+
+    def steps_at(self, thresholds: Any) -> Any:
+        """The step that each threshold makes, compared in the scores' own type."""
+        with np.errstate(over="ignore"):
+            wanted = np.asarray(thresholds, self.thresholds.dtype)
+        if self.lower:
+            return np.searchsorted(self.thresholds, wanted, side="right")
+        return self.last_step - np.searchsorted(self.thresholds[::-1], wanted)
+
+    def threshold_of(self, step: int) -> float | None:
+        """The shortest decimal that makes this step."""
+        if step == 0:
+            return None
+        flagged = self.thresholds[step - 1]
+        passed = self._first_passed(step) if step < self.last_step else flagged.dtype.type("nan")
+        if self.lower:
+            return 0.0 - shortest_threshold(-flagged, -passed)
+        return shortest_threshold(flagged, passed)
+
+    @property
+    def order(self) -> Array:
+        """Row numbers, strictest score first."""
+        return self.derived("order", lambda: ranking(self.scores, self.lower))
+
+    def rows_between(self, first_step: int, last_step: int) -> Array:
+        """The rows that `last_step` flags and `first_step` does not, strictest first."""
+        return self.order[self.rows_flagged(first_step) : self.rows_flagged(last_step)]
+
+    def flags(self, step: int) -> Flags:
+        """For each row, whether this step flags it."""
+        if step == 0:
+            return np.zeros(len(self.scores), bool)
+        last = self.thresholds[step - 1]
+        flags: Flags = self.scores <= last if self.lower else self.scores >= last
+        return flags
+
+    def bands_of_rows(self, steps: Array) -> Array:
+        """For each row, which two of the rising `steps` it lies between. They span all rows."""
+        return self.derived("bands", lambda: self._bands_of_rows(steps), steps.tobytes())
+
+    def _bands_of_rows(self, steps: Array) -> Array:
+        sizes = np.diff(self.rows_flagged(steps))
+        ranked = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), sizes)
+        bands, order = np.empty_like(ranked), self.order
+        in_halves(lambda part: bands.put(order[part], ranked[part], mode="wrap"), len(order))
+        return bands
+
+    def rows_flagged(self, steps: Any) -> Any:
+        """Rows of the input, whatever their weight."""
+        return steps if self._ends is None else self._ends[steps]
+
+    def steps_within_rows(self, rows: Array) -> Array:
+        """The last step whose `rows_flagged` is no more than each of these."""
+        return rows if self._ends is None else np.searchsorted(self._ends, rows, side="right") - 1
+
+    def totals_of(self, amounts: Amounts) -> Totals:
+        """Running sums of an amount as observed, with each row counted by its weight."""
+
+        return amounts.derived("totals", lambda: self._running_totals(amounts.values))
+
+    def _running_totals(self, amounts: Array | None) -> Totals:
+        """With no amounts, of the weights themselves."""
+        factors = [each for each in (amounts, self.weights) if each is not None]
+        return running_sums(self.positive, factors, self.order, self._ends)
+
+    def squares(self, steps: Any) -> Counts:
+        """The variance of each cell's count, which is the count itself for plain rows."""
+        scale = dict(zip(CELLS, self.class_scale * 2, strict=True))
+        return Counts(*(self.cell(c, steps, self.sampling_weights) * scale[c] for c in CELLS))
+
+    @property
+    def observed(self) -> Self:
+        """The counts as they were before any restating."""
+        return self._observed if self.is_restated else self
+
+    def restated(self, prevalence: float | None = None, volume: float | None = None) -> Self:
+        """The same scores for another share of positives, or another number of rows."""
+        observed = self.observed
+        if prevalence is None and volume is None:
+            return observed
+        if volume is not None and not 0 < volume < math.inf:
+            raise InputError(f"The volume must be a positive number of rows, not {volume:g}.")
+        total = observed.total if volume is None else volume
+        scale = (total / observed.total,) * 2
+        if prevalence is not None:
+            if not 0 < prevalence < 1:
+                raise InputError(f"The prevalence must lie between 0 and 1, not {prevalence:g}.")
+            if not (observed.positives and observed.negatives):
+                raise InputError("Restating for another prevalence needs rows of both classes.")
+            scale = (
+                total * prevalence / observed.positives,
+                total * (1 - prevalence) / observed.negatives,
+            )
+        restated = copy.copy(observed)
+        restated._observed, restated.class_scale = observed, scale
+        return restated

@@ -1,0 +1,1 @@
+"""Rows whose columns have roles, in memory or counted where they lie."""

@@ -1,0 +1,1 @@
+"""How the rows were drawn, and so how far a figure can be trusted."""
