@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 import cutline
-from cutline import sweep
 from cutline.analyses import rows
 from cutline.analyses.contest import Contest
 from cutline.analyses.study import Study
-from cutline.counts import binned
+from cutline.counts import cumulative
+from cutline.counts.kernels import census
 from cutline.data import dataset as scored
 from cutline.data import groupings
 from cutline.policy.settings import Settings
@@ -18,13 +18,13 @@ from cutline.views.report import board_report
 from cutline.views.view import View
 
 PASSES_OVER_ALL_ROWS = [
-    (sweep, "ranking"),
-    (sweep, "sort_with_labels"),
-    (sweep, "running_sums"),
-    (sweep, "hull_corners"),
+    (cumulative, "ranking"),
+    (cumulative, "sort_with_labels"),
+    (cumulative, "running_sums"),
+    (cumulative, "hull_corners"),
     (rows, "ranking"),
-    (binned.Kinds, "__init__"),
-    (binned.Census, "__init__"),
+    (census.Kinds, "__init__"),
+    (census.Census, "__init__"),
     (scored, "read_numbers"),
     (groupings, "read_classes"),
 ]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cutline import Sweep
 from cutline.counts.amounts import Amounts
-from cutline.counts.binned import Census, Kinds
+from cutline.counts.binned import Grouping
 from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.stops import spread_steps
 from cutline.inference.pooling import pooled
@@ -42,26 +42,26 @@ def assert_sums_of_rows(binned, rows, band_of_row):
     assert sums_by_band(pl.DataFrame(found)) == pytest.approx(sums_by_band(slow))
 
 
-def kinds_of(rows, by_size):
+def sweep_of(rows):
     sweep = Sweep(rows["positive"], rows["score"], sample_weight=rows["weight"])
     amounts = Amounts("amount", rows["amount"].to_numpy())
-    return sweep, Kinds(sweep, [amounts], rows["group"].to_numpy(), by_size)
+    return sweep, [amounts]
 
 
 @pytest.mark.parametrize("by_size", [False, True])
 @pytest.mark.parametrize("inner", [[], [0], [1], [700], [5, 6, 900, 901, 2000]])
-def test_a_census_between_any_steps_holds_the_sums_of_the_rows(rows, by_size, inner):
-    sweep, kinds = kinds_of(rows, by_size)
+def test_an_aggregate_between_any_steps_holds_the_sums_of_the_rows(rows, by_size, inner):
+    sweep, sums = sweep_of(rows)
     steps = np.array([0, *inner, sweep.last_step])
-    binned = Census(sweep, kinds, 40).between(sweep.rows_flagged(steps))
+    binned = sweep.aggregate(steps, Grouping("group", (), rows["group"].to_numpy()), sums, by_size)
     assert_sums_of_rows(binned, rows, np.sum([~sweep.flags(step) for step in steps[1:]], axis=0))
 
 
 def test_rows_set_apart_leave_the_sums_of_the_others(rows):
-    _, kinds = kinds_of(rows, by_size=True)
+    sweep, sums = sweep_of(rows)
     bands = np.random.default_rng(1).integers(0, 3, len(rows))
-    apart = np.flatnonzero(bands < 2)
-    assert_sums_of_rows(kinds.apart(apart, bands[apart], 2), rows, bands)
+    binned = sweep.switched(bands == 0, bands == 1, sums)
+    assert_sums_of_rows(binned, rows.with_columns(group=0), bands)
 
 
 def test_a_finer_spread_holds_a_coarser_one(rows):

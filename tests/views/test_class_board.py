@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from cutline.counts.binned import Census
+from cutline.counts import cumulative
+from cutline.counts.kernels.census import Census
 from cutline.counts.predictions import predictions
-from cutline.views import class_board
 from cutline.views.class_board import ClassBoard
 
 
@@ -32,7 +32,7 @@ def test_any_classes_in_any_order_are_counted_as_scikit_learn_does(rows):
 
 def test_another_order_does_not_count_the_rows_again(rows, monkeypatch):
     counted = []
-    monkeypatch.setattr(class_board, "Census", lambda *given: counted.append(1) or Census(*given))
+    monkeypatch.setattr(cumulative, "Census", lambda *given: counted.append(1) or Census(*given))
     for shown in ([0, 1, 2, 3, 4], [3, 0, 4, 1, 2], [0, 1, 2, 3, 4]):
         cells_at(rows, shown, 0.55)
     assert len(counted) == 1

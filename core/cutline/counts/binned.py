@@ -1,23 +1,30 @@
-"""Rows that are alike, summed once, so that a new cut counts only the rows near it again."""
+"""Counts and sums by segment, score bin and class: what every engine's `aggregate` answers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from cutline.caching import cached_property
-from cutline.counts.amounts import BUCKETS, Amounts
-from cutline.counts.arrays import Array, stretches
-from cutline.counts.cumulative import CumulativeCounts
-from cutline.counts.kernels.sums import pair_counts, paired
-from cutline.counts.kernels.threads import in_pieces
-from cutline.counts.stops import spread_steps
+from cutline.counts.amounts import Amounts
+from cutline.counts.arrays import Array
 
-_ROWS, _WEIGHT, _FIRST_COLUMN = range(3)
+NO_VALUE = "(no value)"
+MOST_SEGMENTS = 5000
+ROWS, WEIGHT, FIRST_COLUMN = range(3)
 
-Sums = tuple[Array, Array, Array]
-"""Bands, kinds, and the lines of sums that go with them."""
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`codes` gives each row's place in `names`: as an array, or an expression for an engine.
+
+    `by` says what the groups are of. In memory they are summed once, in about `bins` score bins.
+    """
+
+    by: str
+    names: tuple[str, ...]
+    codes: Any
+    kind: Literal["values", "numbers", "dates"] = "values"
+    bins: int = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,106 +50,33 @@ class BinnedCounts:
 
     @property
     def rows(self) -> Array:
-        return np.asarray(self.sums[_ROWS])
+        return np.asarray(self.sums[ROWS])
 
     def sum_of(self, column: Amounts | None) -> Array:
         """With no column, the weight itself."""
-        line = _FIRST_COLUMN + self.columns.index(column) if column else _WEIGHT
+        line = FIRST_COLUMN + self.columns.index(column) if column else WEIGHT
         return np.asarray(self.sums[line])
 
 
 class Kinds:
-    """Rows are of one kind if they share their class and their group.
+    """Until its callers use `aggregate`."""
 
-    With `by_size`, they must also be close in each of the `columns`.
-    """
-
-    def __init__(
-        self,
-        sweep: CumulativeCounts,
-        columns: Sequence[Amounts],
-        groups: Array | None,
-        by_size: bool,
-    ) -> None:
-        self._weights, self._columns = sweep.weights, tuple(columns)
-        self._of_row, self._sides = sweep.positive.view(np.uint8), np.arange(2)
-        if groups is not None:
-            group_of_kind = self._split(groups, int(groups.max()) + 1)
-            self._sides += 2 * group_of_kind
-        for column in columns if by_size else ():
-            self._split(column.buckets(coarseness=len(columns)), BUCKETS)
-
-    def _split(self, codes: Array, size: int) -> Array:
-        """Tells kinds apart by one more code, and gives the code of each new kind."""
-        coarse, shape = self._of_row, (size, len(self._sides))
-        used = pair_counts(codes, coarse, shape, None) > 0
-        new_codes, old_kinds = np.nonzero(used)
-        finer = (np.cumsum(used) - 1).astype(np.min_scalar_type(len(old_kinds)))
-        self._of_row, self._sides = np.empty(len(codes), finer.dtype), self._sides[old_kinds]
-
-        def renumber(part: slice) -> None:
-            self._of_row[part] = finer[paired(codes[part], coarse[part], shape[1])]
-
-        in_pieces(renumber, len(codes))
-        return new_codes
-
-    def sums(self, rows: Any, band_of_row: Array, bands: int) -> Sums:
-        """Of these rows, by their band and their kind."""
-        kind_of_row, shape = self._of_row[rows], (bands, len(self._sides))
-        sizes = pair_counts(band_of_row, kind_of_row, shape, None)
-        band, kind = np.nonzero(sizes)
-
-        def summed(per_row: Array) -> Array:
-            return np.asarray(pair_counts(band_of_row, kind_of_row, shape, per_row)[band, kind])
-
-        weights = None if self._weights is None else self._weights[rows]
-        lines = [sizes[band, kind], sizes[band, kind] if weights is None else summed(weights)]
-        for column in self._columns:
-            values = column.values[rows]
-            lines.append(summed(values if weights is None else values * weights))
-        return band, kind, np.array(lines, float)
-
-    def binned(self, *parts: Sums) -> BinnedCounts:
-        band, kind, lines = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-        codes = band * len(self._sides) + kind
-        used = np.flatnonzero(np.bincount(codes, lines[_ROWS]))
-        sums = np.array([np.bincount(codes, line)[used] for line in lines])
-        band, kind = np.divmod(used, len(self._sides))
-        return BinnedCounts(band, self._sides[kind], sums, self._columns)
-
-    @cached_property
-    def _whole(self) -> Sums:
-        return self.sums(slice(None), np.zeros(len(self._of_row), np.uint8), 1)
+    def __init__(self, sweep: Any, columns: Any, groups: Array | None, by_size: bool) -> None:
+        by = None if groups is None else Grouping("", (), groups)
+        self.sweep, self.asked = sweep, (by, tuple(columns), by_size and bool(columns))
 
     def apart(self, rows: Array, band_of_row: Array, bands: int) -> BinnedCounts:
-        """Some rows in `bands` bands, and all the others in one more."""
-        own = self.sums(rows, band_of_row, bands)
-        others = (
-            (np.full(len(kind), bands), kind, sign * lines)
-            for sign, (_, kind, lines) in ((1, self._whole), (-1, own))
-        )
-        return self.binned(own, *others)
+        found: BinnedCounts = self.sweep._kinds(*self.asked).apart(rows, band_of_row, bands)
+        return found
 
 
 class Census:
-    """The sums of each kind between about `cuts` fixed steps."""
+    """Until its callers use `aggregate`."""
 
-    def __init__(self, sweep: CumulativeCounts, kinds: Kinds, cuts: int) -> None:
-        steps = spread_steps(sweep, cuts)
-        self._kinds, self._order, self._ends = kinds, sweep.order, sweep.rows_flagged(steps)
-        self._sums = kinds.sums(slice(None), sweep.bands_of_rows(steps), len(steps) - 1)
+    def __init__(self, sweep: Any, kinds: Kinds, cuts: int) -> None:
+        self._sweep, self._asked = sweep, kinds.asked
 
     def between(self, ends: Array) -> BinnedCounts:
-        """One band between each of these rising numbers of rows flagged and the next."""
-        own = self._ends
-        first_band = np.searchsorted(ends, own[:-1], side="right") - 1
-        is_cut_through = ends[first_band + 1] < own[1:]
-
-        band, kind, lines = self._sums
-        kept = ~is_cut_through[band]
-        ranks = stretches(own[:-1][is_cut_through], np.diff(own)[is_cut_through])
-        band_of_rank = np.repeat(np.arange(len(ends) - 1), np.diff(np.searchsorted(ranks, ends)))
-        return self._kinds.binned(
-            (first_band[band[kept]], kind[kept], lines[:, kept]),
-            self._kinds.sums(self._order[ranks], band_of_rank, len(ends) - 1),
-        )
+        steps = self._sweep.steps_within_rows(ends)
+        found: BinnedCounts = self._sweep.aggregate(steps, *self._asked)
+        return found

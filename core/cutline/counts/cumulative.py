@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -11,10 +11,12 @@ from cutline.caching import Cache
 from cutline.counts import areas
 from cutline.counts.amounts import Amounts
 from cutline.counts.arrays import Array, Flags, check_class_weight
+from cutline.counts.binned import BinnedCounts, Grouping
 from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import shortest_threshold
 from cutline.counts.hull import hull_corners
+from cutline.counts.kernels.census import Census, Kinds
 from cutline.counts.kernels.running import Totals, running_counts, running_sums
 from cutline.counts.kernels.sorting import ranking, sort_with_labels
 from cutline.counts.kernels.threads import gathered, in_halves
@@ -23,6 +25,7 @@ from cutline.errors import InputError
 WeightKind = Literal["sampling", "repeats"]
 
 EVERY_STEP = slice(None)
+_FINEST_BINS = 3000
 Size = TypeVar("Size", float, Array)
 
 
@@ -103,6 +106,10 @@ class CumulativeCounts:
     @property
     def has_probabilities(self) -> bool:
         return bool(not self.lower and self.thresholds[-1] >= 0 and self.thresholds[0] <= 1)
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.totals[0].dtype.kind == "f"
 
     @property
     def is_restated(self) -> bool:
@@ -255,6 +262,45 @@ class CumulativeCounts:
         factors = [each for each in (amounts, self.weights) if each is not None]
         return running_sums(self.positive, factors, self.order, self._ends)
 
+    def aggregate(
+        self,
+        edges: Array,
+        by: Grouping | None = None,
+        sums: Sequence[Amounts] = (),
+        by_size: bool = False,
+    ) -> BinnedCounts:
+        """The rows as observed, in a band between each two of the steps `edges`, 0 to the last.
+
+        With `by_size`, rows share an entry only if they are also close in each of the `sums`.
+        """
+        sums, by_size = tuple(sums), by_size and bool(sums)
+        if not (by or sums or self.sampling_weights):
+            weight = np.column_stack([np.diff(side[edges]) for side in self.totals[::-1]])
+            band, side = np.nonzero(weight)
+            return BinnedCounts(band, side, np.array([weight[band, side]] * 2))
+        return self._binned(edges, by, sums, by_size)
+
+    def _binned(
+        self, edges: Array, by: Grouping | None, sums: tuple[Amounts, ...], by_size: bool
+    ) -> BinnedCounts:
+        def count() -> Census:
+            steps = spread_steps(self, by.bins if by else _FINEST_BINS)
+            kinds = self._kinds(by, sums, by_size)
+            return Census(kinds, self.order, self.rows_flagged(steps), self.bands_of_rows(steps))
+
+        return self.derived(("census", by, by_size), count, sums).between(self.rows_flagged(edges))
+
+    def _kinds(self, by: Grouping | None, sums: tuple[Amounts, ...], by_size: bool) -> Kinds:
+        def sort() -> Kinds:
+            return Kinds(self.positive, self.weights, sums, by.codes if by else None, by_size)
+
+        return self.derived(("kinds", by, by_size), sort, sums)
+
+    def switched(self, old: Flags, new: Flags, sums: Sequence[Amounts]) -> BinnedCounts:
+        """The rows by size, in three bands: flagged only in `old`, only in `new`, and the rest."""
+        rows = np.flatnonzero(old != new)
+        return self._kinds(None, tuple(sums), bool(sums)).apart(rows, new[rows], 2)
+
     def squares(self, steps: Any) -> Counts:
         """The variance of each cell's count, which is the count itself for plain rows."""
         scale = dict(zip(CELLS, self.class_scale * 2, strict=True))
@@ -286,3 +332,22 @@ class CumulativeCounts:
         restated = copy.copy(observed)
         restated._observed, restated.class_scale = observed, scale
         return restated
+
+
+def spread_steps(sweep: CumulativeCounts, most: int) -> Array:
+    """About `most` steps: quantiles of each class, and the two extremes more densely.
+
+    The gaps are halved as `most` grows, so a finer spread holds every step of a coarser one.
+    """
+    last = sweep.last_step
+    if last <= most:
+        return np.arange(last + 1)
+    shares = np.linspace(0, 1, 2 ** round(math.log2(most / 3)) + 1)
+    quantiles = [np.searchsorted(total, _within(total, shares)) for total in sweep.totals]
+    near_edge = (last**shares).astype(int)
+    return np.unique(np.concatenate([[0, last], *quantiles, near_edge, last - near_edge[::4]]))
+
+
+def _within(totals: Array, shares: Array) -> Array:
+    # In the totals' own type, or numpy would convert all the totals for the search.
+    return np.asarray(shares * totals[-1], totals.dtype)

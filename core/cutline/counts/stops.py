@@ -6,28 +6,11 @@ import numpy as np
 
 from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
-from cutline.counts.cumulative import CumulativeCounts
+from cutline.counts.cumulative import spread_steps
+
+__all__ = ["EVERY_CUT_UP_TO", "FINEST_SPREAD", "spread_steps", "stop_steps"]
 
 EVERY_CUT_UP_TO = FINEST_SPREAD = 3000
-
-
-def spread_steps(sweep: CumulativeCounts, most: int) -> Array:
-    """About `most` steps: quantiles of each class, and the two extremes more densely.
-
-    The gaps are halved as `most` grows, so a finer spread holds every step of a coarser one.
-    """
-    last = sweep.last_step
-    if last <= most:
-        return np.arange(last + 1)
-    shares = np.linspace(0, 1, 2 ** round(math.log2(most / 3)) + 1)
-    quantiles = [np.searchsorted(total, _within(total, shares)) for total in sweep.totals]
-    near_edge = (last**shares).astype(int)
-    return np.unique(np.concatenate([[0, last], *quantiles, near_edge, last - near_edge[::4]]))
-
-
-def _within(totals: Array, shares: Array) -> Array:
-    # In the totals' own type, or numpy would convert all the totals for the search.
-    return np.asarray(shares * totals[-1], totals.dtype)
 
 
 def stop_steps(costs: Costs, round_scores: Array) -> Array:

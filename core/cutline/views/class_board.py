@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.caching import cached_property
 from cutline.counts.arrays import Array, ratio
-from cutline.counts.binned import Census, Kinds
+from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import parse_threshold, threshold_text
@@ -48,22 +48,22 @@ class ClassBoard:
         return tuple(self._confusion.classes[code] for code in codes) or None
 
     @cached_property
-    def _census(self) -> Census:
+    def _grouping(self) -> Grouping:
         """Its cells are in order of code, so that another order of the classes reads no row."""
         assert self._rows
         rows, sweep, codes = self._rows, self._rows.abstaining, sorted(self._shown)
 
-        def count() -> Census:
+        def count() -> Grouping:
             place = self._confusion.folded(codes)[2].astype(np.int16)
             cells = place[rows.truth] * len(self.labels) + place[rows.said]
-            return Census(sweep, Kinds(sweep, (), cells, by_size=False), _STOPS)
+            return Grouping("cell", (), cells, bins=_STOPS)
 
         return sweep.derived("cells", count, tuple(codes))
 
     def _answered(self, steps: Array) -> Array:
         assert self._rows
         sweep, size = self._rows.abstaining, len(self.labels)
-        found = self._census.between(sweep.rows_flagged(np.array([0, *steps, sweep.last_step])))
+        found = sweep.aggregate(np.array([0, *steps, sweep.last_step]), self._grouping)
         place = np.array([*np.argsort(self._shown), *range(len(self._shown), size)])
         cells = (place[:, None] * size + place).ravel()[found.group]
         bands = pair_counts(found.band, cells, (len(steps) + 1, size**2), found.sum_of(None))
