@@ -30,6 +30,9 @@ _SIGNED = (
     r"(?i)^\s*[+-] ?(inf|infinity|nan|[\d\s.,:'’%\p{Sc}]+(e[+-]?\d+| \p{L}+)?)\s*$"
     r"|^\s*\+([ ()./-]*\d){7,}( ?(x|ext\.?) ?\d+)?\s*$"  # a telephone number
 )
+# But +44-20-7946-0958 is also a subtraction, and would open as -8880.
+_TERM = r"[\s(]*\d+(\.\d*)?[\s)]*"
+_ARITHMETIC = rf"^\s*\+{_TERM}([-/]{_TERM})+$"
 
 
 def format_of(path: str) -> Format:
@@ -98,7 +101,8 @@ def _headers(columns: Sequence[Written]) -> pl.Series:
 def _formulas(cells: pl.Series) -> pl.Series:
     """The rows whose text a spreadsheet would run."""
     rows = cells.str.contains(_FORMULA).arg_true()
-    return rows.filter(~cells.gather(rows).str.contains(_SIGNED))
+    found = cells.gather(rows).str
+    return rows.filter(~found.contains(_SIGNED) | found.contains(_ARITHMETIC))
 
 
 def _guarded(cells: pl.Series) -> pl.Series:
