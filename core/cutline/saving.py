@@ -12,6 +12,8 @@ from cutline.reading.paths import files_named
 
 def save(content: bytes, path: str, inputs: Iterable[str | None] = ()) -> None:
     """`inputs` are as the user named them: files, folders, patterns, or "-"."""
+    if path == "-":
+        raise InputError("Files are not written to standard output. Give a file's name.")
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{target.name}.{secrets.token_hex(4)}"
     try:

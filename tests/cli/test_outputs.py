@@ -85,3 +85,9 @@ def test_the_file_behind_standard_input_is_not_written_over(decision, file):
         words = [sys.executable, "-c", run, "apply", decision, "-", "-o", path]
         done = subprocess.run(words, stdin=stream, capture_output=True, text=True)
     assert (done.returncode, "is an input" in done.stderr, path.read_text()) == (2, True, DATA)
+
+
+def test_a_dash_is_no_file_to_write(decision, file, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, _, errors = command("apply", decision, file(DATA), "-o", "-")
+    assert (status, "standard output" in errors, (tmp_path / "-").exists()) == (2, True, False)
