@@ -75,3 +75,17 @@ def test_apply_refuses_percent_scores_for_a_decision_of_format_1(command, file, 
     assert (status, output.exists()) == (2, False)
     assert "from 3 to 90" in errors
     assert "from 0 to 1" in errors
+
+
+@pytest.mark.parametrize("engine", ["memory", "duckdb"])
+@pytest.mark.parametrize("way", [[], ["--lower"]])
+def test_check_gives_no_verdict_on_another_scale(engine, way, command, answer, file, tmp_path):
+    def rows(high, low, more=""):
+        positive, negative = (low, high) if way else (high, low)
+        return file("y,score\n" + f"1,{positive}\n0,{negative}\n" * 50 + more)
+
+    saved = tmp_path / "decision.json"
+    answer("best", rows(0.9, 0.2), *way, "--require", "recall>=0.9", "--save", saved)
+    status, output, errors = command("check", saved, rows(90, 20), "--engine", engine)
+    assert (status, output, "from 20 to 90" in errors) == (2, "", True)
+    assert answer("check", saved, rows(0.9, 0.2, "0,-999\n"), "--engine", engine)["passed"]

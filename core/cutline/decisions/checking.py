@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.analyses.study import Study
+from cutline.counts.arrays import Array
 from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS
 from cutline.data.dataset import Dataset
@@ -14,6 +15,8 @@ from cutline.inference.intervals import Interval, metric_intervals, share_interv
 from cutline.policy.advice import Evaluation
 from cutline.policy.goal import Requirement
 from cutline.policy.settings import Settings
+
+_MOST_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,18 @@ class Verdict:
 
 def fresh_study(decision: Decision, scored: Dataset, settings: Settings) -> Study:
     """All rows count: none of them had a say in the choice."""
+    decision.rule.refuse_another_scale(scored.sides.score, _scores_by_row(scored))
     if decision.rule.is_float32 and scored.is_in_memory:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
     return decision.view.checked(Study(scored, replace(settings, split=None)), choosing=False)
+
+
+def _scores_by_row(scored: Dataset) -> Array:
+    """Of data that was counted where it lies, evenly spaced rows stand for all."""
+    if scored.is_in_memory:
+        return scored.scores_as_written
+    shares = np.linspace(0, 1, min(scored.rows, _MOST_ROWS))
+    return np.quantile(scored.scores, shares, weights=scored.weights, method="inverted_cdf")
 
 
 def verdicts(study: Study, outcome: Evaluation) -> list[Verdict]:

@@ -11,7 +11,7 @@ from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data
 from cutline.reading.roles.confidence import answers_in, turned
-from cutline.reading.table import Table
+from cutline.reading.table import Column, Table
 from cutline.reading.values.numbers import read_numbers
 from cutline.reading.values.scale import Scale
 
@@ -73,14 +73,17 @@ class Rule:
             tiers.append(Tier(answer, threshold, bounds.on_score(*cut), opposite))
         return tiers
 
+    def refuse_another_scale(self, column: Column, scores: Array) -> None:
+        data = self.data
+        if ends := data.score_range or ((0, 1) if data.scores_are_chances else None):
+            low, high = ends
+            Scale(low, high, data.rows, data.share_from_0_to_1).refuse_another(column, scores)
+
     def labels(self, table: Table) -> pl.Series:
         """A row with no score gets no label."""
         column = table.column(self.score, "score")
         numbers = read_numbers(column, "score")
-        data = self.data
-        if ends := data.score_range or ((0, 1) if data.scores_are_chances else None):
-            low, high = ends
-            Scale(low, high, data.rows, data.share_from_0_to_1).refuse_another(column, numbers)
+        self.refuse_another_scale(column, numbers)
         if self.is_float32:
             with np.errstate(over="ignore"):
                 numbers = numbers.astype(np.float32)
