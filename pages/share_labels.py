@@ -25,9 +25,10 @@ def show(space: Workspace, decision: Decision) -> None:
     table = st.session_state.get("unlabelled")
     if table is None:
         return
-    labels, answers = decision.rule.labels(table), decision.rule.answers
+    labels = decision.rule.labels(table)
     labelled = downloads.with_labels(table, labels)
-    text.say(f"{table.name}:", downloads.label_summary(labels, answers))
+    text.say(f"{table.name}:", downloads.label_summary(labels, decision.rule))
+    text.say(downloads.filter_note(decision.columns.where), kind="quiet")
     with st.container(horizontal=True):
         for form, label in _BUTTONS.items():
             make = partial(downloads.export, labelled, None, form)

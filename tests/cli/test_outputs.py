@@ -91,3 +91,23 @@ def test_a_dash_is_no_file_to_write(decision, file, command, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     status, _, errors = command("apply", decision, file(DATA), "-o", "-")
     assert (status, "standard output" in errors, (tmp_path / "-").exists()) == (2, True, False)
+
+
+def test_a_decision_made_under_a_filter_labels_every_row_and_says_so(
+    file, answer, command, tmp_path
+):
+    rows = file("y,score,country\n" + "1,0.9,BR\n0,0.1,BR\n1,0.95,DE\n" * 4)
+    saved, out = tmp_path / "decision.json", tmp_path / "out.csv"
+    answer("best", rows, "--where", "country=BR", "--save", saved)
+    found = answer("apply", saved, rows, "-o", out)
+    assert (found["counts"], found["decision_where"]) == ({"1": 8, "0": 4}, ["country=BR"])
+    said = command("apply", saved, rows, "-o", out, "--where", "country=DE")[1]
+    assert "made on the rows where “country=BR”" in said
+    assert "8 rows left out" in said
+
+
+def test_a_missing_amount_is_not_called_a_missing_score(file, answer, command, tmp_path):
+    rows, saved = file("y,score,amount\n" + "1,0.9,50\n0,0.1,20\n" * 5), tmp_path / "decision.json"
+    answer("best", rows, "--fn-cost", "amount", "--rank-by-loss", "--save", saved)
+    new = file("score,amount\n0.9,50\n0.9,\n", "new.csv")
+    assert "1 with no score or no amount" in command("apply", saved, new, "-o", tmp_path / "o")[1]

@@ -8,13 +8,13 @@ from cutline.cli.output import Answer, paragraphs
 from cutline.decisions.decision import Decision
 from cutline.reading.source import read_file
 from cutline.saving import save
-from cutline.views import downloads
+from cutline.views import downloads, numerals
 
 
 def apply(options: Namespace) -> Answer:
     form = downloads.format_of(options.output)
-    rule = Decision.load(read_file(options.decision)).rule
-    rule = replace(rule, score=inputs.only_score(options) or rule.score)
+    decision = Decision.load(read_file(options.decision))
+    rule = replace(decision.rule, score=inputs.only_score(options) or decision.rule.score)
     table = inputs.table_of(options)
     labels = rule.labels(table)
     labelled = downloads.with_labels(table, labels)
@@ -22,6 +22,7 @@ def apply(options: Namespace) -> Answer:
     guarded = downloads.guarded_cells(labelled, None) if form in ("csv", "tsv") else 0
     counts = {answer: int((labels == answer).sum()) for answer in rule.answers}
     unscored = labels.null_count()
+    left_out = f"{numerals.rows(table.filtered_out)} left out, with no match for --where."
     return Answer(
         lambda: {
             "output": options.output,
@@ -29,9 +30,13 @@ def apply(options: Namespace) -> Answer:
             "counts": counts,
             "no_score": unscored,
             "guarded_cells": guarded,
+            "decision_where": list(decision.columns.where),
+            "filtered_out": table.filtered_out,
         },
         lambda: paragraphs(
-            f"Wrote {options.output}: {downloads.label_summary(labels, rule.answers)}",
+            f"Wrote {options.output}: {downloads.label_summary(labels, rule)}",
+            downloads.filter_note(decision.columns.where),
+            left_out * bool(table.filtered_out),
             downloads.guard_note(guarded),
         ),
     )

@@ -58,6 +58,15 @@ class Rule:
         """One for each threshold, and then the one for all other rows."""
         return (ACT, REVIEW, PASS) if len(self.thresholds) == 2 else (self.positive, self.negative)
 
+    @property
+    def needs(self) -> list[str]:
+        """What a row must have to get a label."""
+        return [
+            "score",
+            *["predicted label"] * bool(self.predicted),
+            *["amount"] * bool(self.times),
+        ]
+
     @cached_property
     def tiers(self) -> list[Tier]:
         """The thresholds that flag anything, strictest first, for a column of either float type."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, count
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
@@ -16,6 +16,9 @@ from cutline.errors import InputError, listed, quoted
 from cutline.reading.table import Table, Written, unique_names
 from cutline.views import excel
 from cutline.views.cell_text import as_text
+
+if TYPE_CHECKING:
+    from cutline.decisions.rule import Rule
 
 Format = Literal["csv", "tsv", "xlsx", "parquet"]
 _FORMATS: dict[str, Format] = {"tsv": "tsv", "xlsx": "xlsx", "parquet": "parquet", "pq": "parquet"}
@@ -81,10 +84,18 @@ def with_labels(table: Table, labels: pl.Series) -> Table:
     return replace(table, written=(*kept, added))
 
 
-def label_summary(labels: pl.Series, answers: Sequence[str]) -> str:
-    parts = [f"{(labels == answer).sum():,} “{answer}”" for answer in answers]
-    parts += [f"{labels.null_count():,} with no score, left blank"] * labels.has_nulls()
+def label_summary(labels: pl.Series, rule: "Rule") -> str:
+    parts = [f"{(labels == answer).sum():,} “{answer}”" for answer in rule.answers]
+    lacking = " or no ".join(rule.needs)
+    parts += [f"{labels.null_count():,} with no {lacking}, left blank"] * labels.has_nulls()
     return f"{listed(parts)}."
+
+
+def filter_note(where: Sequence[str]) -> str:
+    if not where:
+        return ""
+    rules = " and ".join(f"“{rule}”" for rule in where)
+    return f"The decision was made on the rows where {rules}. Labelling ignores that filter."
 
 
 def _columns(table: Table, rows: Any) -> Sequence[Written]:
