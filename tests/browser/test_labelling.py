@@ -26,6 +26,9 @@ def test_labelled_rows_leave_as_they_came(page, file, tmp_path):
     rows = pq.read_table(download(page, "As Parquet", tmp_path / "a.parquet")).to_pylist()
     assert list(rows[0].values()) == first
 
+    page.reload()
+    expect(page.get_by_text("new.csv: 1 “cracked” and 1 “fine”.")).to_be_visible()
+
     upload("x" * 40_000, "long.csv")
     page.get_by_role("button", name="As Excel").click()
     expect(page.get_by_text("An Excel cell holds 32,767 characters")).to_be_visible()
