@@ -312,3 +312,20 @@ def test_classes_that_are_people_are_numbered(answer, file, tmp_path):
     table, _, record = unpacked((tmp_path / "r.html").read_text("utf-8"))
     assert table["rows"] == ["class 1", "class 2", "class 3"]
     assert "@" not in record + json.dumps(table)
+
+
+@pytest.mark.parametrize("header", ["truth", "speaker_id"])
+def test_the_report_of_classes_has_the_doubts_that_name_nobody(header, answer, file, tmp_path):
+    def record(lines):
+        path = file("\n".join([f"{header},pred", *lines * 30]))
+        answer("report", path, "--truth", header, "--predicted", "pred", "-o", tmp_path / "r.html")
+        return unpacked((tmp_path / "r.html").read_text("utf-8"))[2]
+
+    assert "Every answer is right" in record(["kiwi,kiwi", "plum,plum", "lime,lime"])
+    said = record(["kiwi,kiwi", "KIWI,plum", "plum,plum", "lime,lime", "lime,quince"])
+    if header == "truth":
+        assert "No row is really “quince”" in said
+        assert "letter case is ignored" in said
+    else:
+        assert not re.search("(?i)kiwi|plum|lime|quince", said)
+        assert "names classes, and is left out" in said

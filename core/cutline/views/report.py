@@ -64,7 +64,10 @@ def classes_report(
     data: Labelled, rows: Predictions, threshold: str | None, prices: Array | None, currency: str
 ) -> Report:
     about = [f"{data.name}: {class_findings.understood(data)}", notes.left_out(data)]
-    if classes_identify(data.layout.truth or "", rows.classes):
+    if not classes_identify(data.layout.truth or "", rows.classes):
+        about += data.doubts
+    else:
+        about += _without_class_names(data)
         rows = replace(rows, classes=tuple(f"class {n + 1}" for n in range(len(rows.classes))))
         about.append("The classes are numbered, because their names identify people or things.")
     steps = None
@@ -76,6 +79,14 @@ def classes_report(
     board = ClassBoard(data.name, confusion, shown, rows, steps)
     page = record.classes_record(about, confusion, prices, currency)
     return _report(data.name, "classes", board.json, board.state(threshold), page)
+
+
+def _without_class_names(data: Labelled) -> list[str]:
+    names = [f"“{name}”".casefold() for name in data.predictions.classes]
+    said = [each for each in data.doubts if not any(name in each.casefold() for name in names)]
+    return said + ["A doubt about the data names classes, and is left out."] * (
+        len(said) < len(data.doubts)
+    )
 
 
 def _pooled_classes(rows: Predictions, threshold: str | None) -> tuple[Predictions, Array]:
