@@ -24,7 +24,9 @@ def show(space: Workspace) -> None:
     if needs_pooling(study):
         text.say(
             f"Prices and weights from a column are summed over {FEWEST_ROWS} rows or more, so "
-            "that no row's own can be worked out. Its slider has fewer stops than yours."
+            "that no row's own can be worked out. Its slider has fewer stops than yours. "
+            "Where your cut leaves fewer such rows, as with a single miss, the report's cost is "
+            "approximate, and says so."
         )
     with st.container(horizontal=True):
         widgets.download(

@@ -329,3 +329,11 @@ def test_the_report_of_classes_has_the_doubts_that_name_nobody(header, answer, f
     else:
         assert not re.search("(?i)kiwi|plum|lime|quince", said)
         assert "names classes, and is left out" in said
+
+
+def test_the_sender_is_told_that_the_review_cut_s_cost_is_approximate(command, file, tmp_path):
+    rows = ["1,0.9,100", "0,0.5,10", "1,0.5,100", "0,0.1,10", "0,0.1,10"] * 20 + ["1,0.1,7"]
+    path = file("\n".join(["y,score,amount", *rows]))
+    prices = ["--fp-cost", 20, "--fn-cost", "amount", "--review-cost", 1]
+    status, said, _ = command("report", path, *prices, "-o", tmp_path / "r.html")
+    assert (status, "Sums at the review cut (0.5) are approximate" in said) == (0, True)

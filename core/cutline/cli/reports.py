@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from cutline.cli import classes, inputs
-from cutline.cli.output import Answer
+from cutline.cli.output import Answer, paragraphs
 from cutline.errors import Doubt
 from cutline.saving import save
 from cutline.views.report import board_report, classes_report
@@ -27,6 +27,9 @@ def report(options: Namespace) -> Answer:
     content = made.html.encode()
     save(content, options.output, inputs.paths_of(options))
     return Answer(
-        lambda: {"output": options.output, "bytes": len(content)},
-        lambda: f"Wrote {options.output} ({len(content) / 1e6:.1f} MB). It opens in any browser.",
+        lambda: {"output": options.output, "bytes": len(content), "notes": list(made.notes)},
+        lambda: paragraphs(
+            f"Wrote {options.output} ({len(content) / 1e6:.1f} MB). It opens in any browser.",
+            list(made.notes),
+        ),
     )

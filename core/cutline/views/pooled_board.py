@@ -94,7 +94,8 @@ class PooledBoard(Board):
                 f"A class has fewer than {FEWEST_ROWS} rows with {withheld}, so their values are "
                 "withheld: each counts as 1."
             )
-        cuts = ((n, cut) for n, each in self._named for cut in (each.cut, each.review_cut) if cut)
+        cuts = [(n, each.cut) for n, each in self._named]
+        cuts += [("the review cut", each.review_cut) for _, each in self._named if each.review_cut]
         near = (f"{n} ({threshold_name(cut)})" for n, cut in cuts if cut.step not in self.steps)
         if where := listed(dict.fromkeys(near)):
             said.append(

@@ -38,9 +38,10 @@ _POOLED_CLASSES = (
 
 @dataclass(frozen=True)
 class Report:
-    """Shows itself in a notebook."""
+    """Shows itself in a notebook. `notes` say where its figures are not those of the data."""
 
     html: str = field(repr=False)
+    notes: tuple[str, ...] = ()
 
     def save(self, path: str | PathLike[str]) -> None:
         save(self.html.encode(), str(path))
@@ -57,7 +58,8 @@ def board_report(study: Study, view: View, with_record: bool = True) -> Report:
     board = pooled or board_of(study)
     state = pooled.state() if pooled else board_state(board, study, view, resampled=True)
     page = record.decision_record(study, view, pooled) if with_record else ""
-    return _report(study.data.name, "board", board.json, state, page)
+    made = _report(study.data.name, "board", board.json, state, page)
+    return replace(made, notes=tuple(pooled.notes)) if pooled else made
 
 
 def classes_report(
@@ -78,7 +80,8 @@ def classes_report(
     shown = sorted(confusion.most_confused(MOST_SHOWN))
     board = ClassBoard(data.name, confusion, shown, rows, steps)
     page = record.classes_record(about, confusion, prices, currency)
-    return _report(data.name, "classes", board.json, board.state(threshold), page)
+    made = _report(data.name, "classes", board.json, board.state(threshold), page)
+    return made if steps is None else replace(made, notes=(_POOLED_CLASSES,))
 
 
 def _without_class_names(data: Labelled) -> list[str]:
