@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.counts.confusion import Confusion
+from cutline.counts.confusion import Confusion, merged_prices
 from cutline.counts.labels import conventional_pair
 from cutline.counts.predictions import Predictions
 from cutline.data.multiclass import Labelled
@@ -61,7 +61,7 @@ def _own_data(space: Workspace, data: Labelled) -> None:
     live.show("classes", board.id, lambda: board.json, state, apply)
     _tools(space, data, rows)
     hard = findings.NO_CUT if rows.confidence is None else "Below, every row is answered."
-    text.say(*data.notes, hard, kind="quiet")
+    text.say(*data.notes, findings.about_merging(data.predictions, rows), hard, kind="quiet")
     class_evidence.show(confusion, shown, choices.class_prices, space.settings.currency, rows)
 
 
@@ -93,7 +93,7 @@ def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
         if len(data.predictions.classes) > 2:
             widgets.choice(st.toggle, "Order by confusion", "by_confusion")
             with st.popover("Merge classes"):
-                _merging(space, data)
+                _merging(space, data, rows.confusion)
         opens = [name for name in data.score_columns if name in classes]
         prompt = "Open one class against the rest on the board"
         label = st.selectbox(prompt, opens, index=None, width=320) if opens else None
@@ -105,12 +105,16 @@ def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
         places.go_to("threshold")
 
 
-def _merging(space: Workspace, data: Labelled) -> None:
+def _merging(space: Workspace, data: Labelled, confusion: Confusion) -> None:
     choices = space.choices
     taken = {name for group in choices.merges for name in group}
     free = [name for name in data.predictions.classes if name not in taken]
     group = st.multiselect("Count these as one", free, width=320)
-    merges = (*choices.merges, tuple(group))
-    st.button("Merge", disabled=len(group) < 2, on_click=setattr, args=(choices, "merges", merges))
+
+    def merge() -> None:
+        choices.merges = (*choices.merges, tuple(group))
+        choices.class_prices = merged_prices(confusion, group, choices.class_prices)
+
+    st.button("Merge", disabled=len(group) < 2, on_click=merge)
     if choices.merges:
         st.button("Undo all merges", on_click=setattr, args=(choices, "merges", ()))

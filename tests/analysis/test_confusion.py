@@ -9,6 +9,7 @@ from sklearn import metrics as sk
 
 import cutline
 from cutline import Confusion, InputError
+from cutline.counts.confusion import merged_prices, price_table
 from cutline.reading.slides.matrix import read_counts
 from cutline.views import class_findings
 
@@ -160,3 +161,42 @@ def test_true_and_false_answer_a_truth_of_ones_and_zeros(file, answer):
     assert (found.classes, found.counts.tolist()) == (("0", "1"), [[0, 1], [1, 1]])
     path = file("y_true,y_pred\n1,True\n0,True\n1,False\n")
     assert answer("matrix", path)["counts"] == found.counts.tolist()
+
+
+def test_a_merged_class_is_as_sure_as_its_summed_score():
+    truth, scores, rows = random_predictions()
+    is_1 = scores.argmax(axis=1) == 1
+    summed = scores[:, 0] + scores[:, 2]
+    assert (is_1 & (summed > scores[:, 1])).any()  # overtaken, and still the answer
+    merged = rows.merged([["0", "2"]])
+    for threshold in (0.3, 0.5, 0.8):
+        sure = np.where(is_1, scores[:, 1], summed) >= threshold
+        expected = sk.confusion_matrix(truth[sure] == 1, is_1[sure])
+        assert np.array_equal(merged.answered(threshold), expected)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_summed_scores_reach_the_threshold_that_they_add_up_to(kind):
+    scores = np.array([[0.7, 0.1, 0.2], [0.1, 0.1, 0.8], [0.2, 0.5, 0.3]], kind)
+    merged = cutline.predictions(list("acb"), scores).merged([["a", "b"]])
+    assert merged.answered(0.8).tolist() == [[1, 0], [0, 1]]
+
+
+def test_logits_are_not_summed():
+    logits = np.array([[2, -5, 0], [-1, -1, 3], [1, 4, 0]])
+    assert cutline.predictions(list("acb"), logits).merged([["a", "b"]]).confidence.tolist() == [
+        2,
+        3,
+        4,
+    ]
+
+
+def test_a_merge_keeps_what_the_other_mistakes_cost():
+    _, _, rows = random_predictions()
+    prices = {("0", "1"): 30.0, ("1", "2"): 7.0}
+    merged = rows.merged([["0", "2"]]).confusion
+    carried = merged_prices(rows.confusion, ["0", "2"], prices)
+    counts = rows.confusion.counts
+    expected = 30 * counts[0, 1] + counts[2, 1] + counts[1, 0] + 7 * counts[1, 2]
+    assert merged.cost(price_table(merged.classes, carried)) == pytest.approx(expected)
+    assert carried.items() > prices.items()

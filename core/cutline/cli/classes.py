@@ -34,6 +34,7 @@ def matrix(options: Namespace) -> Answer:
     confusion = rows.confusion
     prices = prices_of(options, confusion)
     said = [*data.notes, *notes.about_rows(data), *findings.warnings(confusion)]
+    said += [findings.about_merging(data.predictions, rows)]
     said += [findings.NO_CUT] * (rows.confidence is None)
     more, parts = _extras(options, rows, prices)
     answer = {"data": data.name, "rows": data.rows, "left_out": data.rows_left_out}

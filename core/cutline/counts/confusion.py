@@ -13,6 +13,7 @@ from cutline.counts.labels import label_text
 from cutline.counts.metrics import find_metric
 from cutline.errors import InputError, listed, quoted
 
+_Prices = dict[tuple[str, str], float]
 Average = Literal["macro", "weighted", "micro"]
 
 
@@ -163,10 +164,26 @@ def square_table(values: ArrayLike, name: str) -> Array:
     return table
 
 
-def price_table(classes: Sequence[str], prices: dict[tuple[str, str], float]) -> Array:
+def price_table(classes: Sequence[str], prices: _Prices) -> Array:
     """Every mistake costs 1 and every right answer 0, except for the given (truth, said) pairs."""
     table, code = 1 - np.eye(len(classes)), {name: at for at, name in enumerate(classes)}
     for (truth, said), price in prices.items():
         if truth in code and said in code:
             table[code[truth], code[said]] = price
     return square_table(table, "prices")
+
+
+def merged_name(members: Sequence[str]) -> str:
+    return " + ".join(members)
+
+
+def merged_prices(confusion: Confusion, group: Sequence[str], prices: _Prices) -> _Prices:
+    """With the prices of a new merged class: its members', averaged over their mistakes."""
+    table, members = price_table(confusion.classes, prices), list(map(confusion.code_of, group))
+    merged, name = {}, merged_name(group)
+    for at, other in enumerate(confusion.classes):
+        for pair, cells in (((name, other), (members, at)), ((other, name), (at, members))):
+            if at not in members and (table[cells] != 1).any():
+                sizes = confusion.counts[cells]
+                merged[pair] = float(np.average(table[cells], weights=sizes + (not sizes.any())))
+    return merged | prices

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from cutline.caching import cached_property
 from cutline.counts.arrays import Array, as_numbers, as_weights
-from cutline.counts.confusion import Confusion, square_table
+from cutline.counts.confusion import Confusion, merged_name, square_table
 from cutline.counts.cumulative import CumulativeCounts, WeightKind
 from cutline.counts.encoding import encode
 from cutline.counts.kernels.sums import pair_counts
@@ -26,28 +26,32 @@ from cutline.errors import InputError, listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """`truth` and `said` are places in `classes`.
+    """`truth` and `predicted` are places in `classes`.
 
     `scores` has a column for each class in `scored_classes`. `confidence` is the score of the
-    class that was said.
+    predicted class.
     """
 
     classes: tuple[str, ...]
     truth: Array
-    said: Array
+    predicted: Array
     weights: Array | None = None
     weight_kind: WeightKind = "sampling"
     confidence: Array | None = None
     scores: Array | None = None
     scored_classes: Array | None = None
 
-    def _counts(self, said: Array, rows: Any = slice(None)) -> Array:
+    @property
+    def said(self) -> Array:
+        return self.predicted
+
+    def _counts(self, predicted: Array, rows: Any = slice(None)) -> Array:
         weights = None if self.weights is None else self.weights[rows]
-        return pair_counts(self.truth[rows], said[rows], (len(self.classes),) * 2, weights)
+        return pair_counts(self.truth[rows], predicted[rows], (len(self.classes),) * 2, weights)
 
     @cached_property
     def confusion(self) -> Confusion:
-        return Confusion(self._counts(self.said), self.classes)
+        return Confusion(self._counts(self.predicted), self.classes)
 
     @cached_property
     def abstaining(self) -> CumulativeCounts:
@@ -55,13 +59,13 @@ class Predictions:
         if self.confidence is None:
             raise InputError("These are hard labels with no scores, so there is no cut to move.")
         return CumulativeCounts(
-            self.truth == self.said, self.confidence, self.weights, False, self.weight_kind
+            self.truth == self.predicted, self.confidence, self.weights, False, self.weight_kind
         )
 
     def answered(self, threshold: float | None) -> Array:
         """The counts of the rows whose confidence reaches the threshold."""
         sweep = self.abstaining
-        return self._counts(self.said, sweep.flags(sweep.at(threshold).step))
+        return self._counts(self.predicted, sweep.flags(sweep.at(threshold).step))
 
     @property
     def has_probabilities(self) -> bool:
@@ -76,14 +80,17 @@ class Predictions:
             raise InputError(f"The prices must be {len(self.classes)} by {len(self.classes)}.")
         expected = self.scores @ table[self.scored_classes]
         # A tie, or a difference that is only rounding, keeps the model's own answer.
-        own = np.take_along_axis(expected, self.said[:, None].astype(np.intp), 1)[:, 0]
+        own = np.take_along_axis(expected, self.predicted[:, None].astype(np.intp), 1)[:, 0]
         better = expected.min(axis=1) < own - 1e-9 * np.abs(table).max()
         return Confusion(
-            self._counts(np.where(better, expected.argmin(axis=1), self.said)), self.classes
+            self._counts(np.where(better, expected.argmin(axis=1), self.predicted)), self.classes
         )
 
     def merged(self, groups: Sequence[Sequence[str]]) -> "Predictions":
-        """Each group of classes as one, named after its members. No answer changes."""
+        """Each group of classes as one, named after its members and with the sum of their scores.
+
+        No answer changes, even where that sum overtakes the score of the predicted class.
+        """
         if not groups:
             return self
         name_of = {name: name for name in self.classes}
@@ -91,13 +98,35 @@ class Predictions:
             members = [self.classes[self.confusion.code_of(name)] for name in group]
             if any(name_of[name] != name for name in members):
                 raise InputError(f"Of {listed(map(quoted, members))}, one is merged already.")
-            name_of |= dict.fromkeys(members, " + ".join(members))
+            name_of |= dict.fromkeys(members, merged_name(members))
         classes = tuple(dict.fromkeys(name_of.values()))
         new = np.array([classes.index(name) for name in name_of.values()], np.int16)
         scored = None if self.scored_classes is None else new[self.scored_classes]
         return replace(
-            self, classes=classes, truth=new[self.truth], said=new[self.said], scored_classes=scored
+            self,
+            classes=classes,
+            truth=new[self.truth],
+            predicted=new[self.predicted],
+            confidence=self.confidence if scored is None else self._summed(new, scored),
+            scored_classes=scored,
         )
+
+    @cached_property
+    def scores_add_up(self) -> bool:
+        """As chances and votes do, and logits do not."""
+        return self.scores is not None and bool(self.scores.min() >= 0)
+
+    def _summed(self, new: Array, scored: Array) -> Array | None:
+        """The confidence in each answer, once the classes have their `new` codes."""
+        if self.scores is None or self.confidence is None or not self.scores_add_up:
+            return self.confidence
+        confidence = self.confidence.copy()
+        digits = 6 if confidence.dtype == np.float32 else 12  # or 0.7 + 0.1 falls short of 0.8
+        for code in np.flatnonzero(np.bincount(new) > 1):
+            rows = np.flatnonzero((new == code)[self.predicted])
+            members = self.scores[np.ix_(rows, scored == code)]
+            confidence[rows] = members.sum(axis=1, dtype=np.float64).round(digits)
+        return confidence
 
 
 def matrix(
@@ -114,19 +143,19 @@ def matrix(
     if _are_scores(y_pred):
         return predictions(y_true, y_pred, labels, sample_weight).confusion
     rows = _length(y_true)
-    (truth, true_labels), (said, said_labels) = both(
+    (truth, true_labels), (predicted, predicted_labels) = both(
         lambda: encode(y_true, "y_true"),
         lambda: encode(y_pred, "y_pred"),
         rows,
     )
-    if len(said) != rows:
-        raise InputError(f"y_pred has {len(said):,} values for {rows:,} rows.")
+    if len(predicted) != rows:
+        raise InputError(f"y_pred has {len(predicted):,} values for {rows:,} rows.")
     weights = None if sample_weight is None else as_weights(sample_weight, rows)
-    found = pair_counts(truth, said, (len(true_labels), len(said_labels)), weights)
+    found = pair_counts(truth, predicted, (len(true_labels), len(predicted_labels)), weights)
     used = found.any(axis=1), found.any(axis=0)
     names = [
         np.array(each, object)[use]
-        for each, use in zip((true_labels, said_labels), used, strict=True)
+        for each, use in zip((true_labels, predicted_labels), used, strict=True)
     ]
     names[1] = np.array(in_terms_of(list(names[1]), list(names[0])), object)
     given = None if labels is None else in_terms_of(list(map(label_text, labels)), list(names[0]))
@@ -172,7 +201,7 @@ def predictions(
     return Predictions(
         classes=classes,
         truth=_places(true_labels, classes)[truth[kept]],
-        said=places[top[kept]],
+        predicted=places[top[kept]],
         weights=None if weights is None else weights[kept],
         confidence=scores.max(axis=1)[kept],
         scores=scores[kept],

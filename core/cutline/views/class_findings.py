@@ -53,6 +53,14 @@ def warnings(confusion: Confusion) -> list[str]:
     ]
 
 
+def about_merging(rows: Predictions, merged: Predictions) -> str:
+    if rows is merged or rows.confidence is None:
+        return ""
+    if rows.scores_add_up:
+        return "Merging changes no answer. The confidence in a merged class is its summed score."
+    return "Merging changes no answer, nor its confidence: these scores do not add up."
+
+
 def mistake_sentence(mistake: Mistake, currency: str | None = None) -> str:
     """With a `currency`, even an empty one, it gives the cost too."""
     noun = phrases.noun(mistake.said)
