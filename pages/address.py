@@ -1,26 +1,67 @@
 """A sample's settings as the parameters of the page's address, and back."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
 import msgspec
 
 from cutline.analyses.opening import Opening
+from cutline.analyses.study import Study
+from cutline.data.ranking import score_of
+from cutline.decisions import format_2
+from cutline.decisions.scenarios import loaded_scenario, loaded_score, saved_scenario, saved_score
 from cutline.errors import InputError, quoted
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
-from cutline.views.view import View
+from cutline.views.board_state import Display
 from pages import samples
 
 SAMPLE = "sample"
 _UNSET = "null"
 
 
-def parameters(name: str, layout: Layout, settings: Settings, view: View) -> dict[str, str]:
+@dataclass(frozen=True)
+class Shown(Display):
+    """The policies as a link spells them."""
+
+    threshold: str | None = None
+    review_threshold: str | None = None
+    in_use: str | None = None
+    in_use_score: format_2.Score | None = None
+    scenarios: tuple[format_2.Scenario, ...] = ()
+
+    @classmethod
+    def of(cls, study: Study | None, display: Display) -> "Shown":
+        if study is None:
+            return cls()
+        current, in_use = study.policies.current, study.policies.in_use
+        act, review = current.texts if current and current.score == study.score else (None, None)
+        score = in_use.score if in_use and in_use.score != score_of(study.scored) else None
+        scenarios = tuple(map(saved_scenario, study.policies.scenarios))
+        in_use_text = in_use.texts[0] if in_use else None
+        return cls(
+            display.scale, display.shares, act, review, in_use_text, saved_score(score), scenarios
+        )
+
+    def policies(self, settings: Settings) -> Policies:
+        return Policies(
+            Policy.typed(self.threshold, self.review_threshold),
+            Policy.typed(self.in_use, score=loaded_score(self.in_use_score)),
+            tuple(loaded_scenario(each, settings) for each in self.scenarios),
+        )
+
+
+def _usual(name: str) -> tuple[Layout, Settings, Shown]:
+    sample = samples.SAMPLES[name]
+    return sample.layout, sample.settings, Shown(threshold=sample.threshold, in_use=sample.in_use)
+
+
+def parameters(name: str, layout: Layout, settings: Settings, shown: Shown) -> dict[str, str]:
     """Whatever differs from how the sample opens. Text is as it is, and the rest is JSON."""
-    sample, found = samples.SAMPLES[name], {SAMPLE: name}
-    for now, usual in ((layout, sample.layout), (settings, sample.settings), (view, sample.view)):
+    found = {SAMPLE: name}
+    for now, usual in zip((layout, settings, shown), _usual(name), strict=True):
         for field in get_type_hints(type(now)):
             if (value := getattr(now, field)) != getattr(usual, field):
                 found[field] = (
@@ -29,16 +70,15 @@ def parameters(name: str, layout: Layout, settings: Settings, view: View) -> dic
     return found
 
 
-def opening(asked: dict[str, str]) -> Opening:
+def opening(asked: dict[str, str]) -> tuple[Opening, Display]:
     if asked[SAMPLE] not in samples.SAMPLES:
         raise InputError(f"There is no sample {quoted(asked[SAMPLE])}.")
-    usual = samples.open_sample(asked[SAMPLE])
-    parts = {part: _with(getattr(usual, part), asked) for part in ("layout", "settings", "view")}
-    if all(parts[part] == getattr(usual, part) for part in parts):
-        return usual
-    found = replace(usual, **parts)
-    _ = found.study
-    return found
+    layout, settings, shown = (_with(part, asked) for part in _usual(asked[SAMPLE]))
+    found, policies = samples.open_sample(asked[SAMPLE]), shown.policies(settings)
+    if (layout, settings, policies) != (found.layout, found.settings, found.policies):
+        found = replace(found, layout=layout, settings=settings, policies=policies)
+        _ = found.study
+    return found, Display(shown.scale, shown.shares)
 
 
 def _with(usual: Any, asked: dict[str, str]) -> Any:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.analyses.study import Study
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.views import calibration_view, phrases
 from pages import live, text
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from cutline.analyses.study import Study
-from cutline.counts.cut import Cut
-from cutline.counts.decimals import threshold_text
 from cutline.errors import UnmetRequirement
+from cutline.policy.evaluation import Evaluation
+from cutline.policy.policy import Policy
 from cutline.views import choice_figures, notes, numerals, phrases, reasons, tables
 from pages import calibration, live, places, question, text, widgets, workspace
 from pages.workspace import Workspace
@@ -25,23 +25,22 @@ def show() -> None:
             text.say("No cut will do", kind="headline")
             st.warning(text.plain(unmet))
             if unmet.nearest and st.button("See the nearest cut on the board"):
-                _send_to_board(space, unmet.nearest)
+                _send_to_board(space, Policy((unmet.nearest.threshold,)))
 
 
-def _send_to_board(space: Workspace, cut: Cut, review_cut: Cut | None = None) -> None:
-    review = review_cut and threshold_text(review_cut.threshold)
-    space.look(threshold=threshold_text(cut.threshold), review_threshold=review)
+def _send_to_board(space: Workspace, policy: Policy) -> None:
+    space.look(current=policy)
     places.go_to("threshold")
 
 
 def _answer(space: Workspace, study: Study) -> None:
-    advice, in_use = study.advice, space.view.cut_in_use(study)
+    advice, in_use = study.advice, study.in_use
     outcome = advice.outcome
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             text.say(phrases.rule(study.data, outcome), kind="headline")
             if st.button("Send to the board", type="primary"):
-                _send_to_board(space, outcome.cut, outcome.review_cut)
+                _send_to_board(space, study.recommended)
         text.say(phrases.what_it_does(study.data, outcome), kind="lead")
         text.say(*reasons.why(study))
         if study.settings.prices_are_assumed:
@@ -49,11 +48,11 @@ def _answer(space: Workspace, study: Study) -> None:
         with st.spinner("Resampling…"):
             cards = _cards(study, in_use)
         text.figures(*cards)
-        text.table(tables.side_by_side(study, in_use))
+        text.table(tables.side_by_side(study))
     if study.test and study.final:
         with st.container(border=True):
             st.subheader("On the final test rows", anchor=False)
-            text.say(*reasons.final_test(study, in_use))
+            text.say(*reasons.final_test(study))
             text.table(tables.matrix(study.test, study.final))
     st.subheader("How sure is this?", anchor=False)
     saving = in_use and reasons.saving(study, in_use, outcome, advice.saving_against(in_use))
@@ -79,7 +78,7 @@ def _answer(space: Workspace, study: Study) -> None:
     calibration.section(study, outcome)
 
 
-def _cards(study: Study, in_use: Cut | None) -> list[tuple[str, str, str]]:
+def _cards(study: Study, in_use: Evaluation | None) -> list[tuple[str, str, str]]:
     advice = study.advice
     against = "the cut in use" if in_use else "flagging nothing"
     saving = advice.saving_against(in_use or study.costs.sweep.cut(0))

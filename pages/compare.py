@@ -6,6 +6,7 @@ import streamlit as st
 
 from cutline.analyses.contest import Contest, Standing
 from cutline.data.models import likely_rivals
+from cutline.policy.policy import Policy
 from cutline.reading.roles.kinds import other_columns
 from cutline.views import compare_findings as findings
 from cutline.views import numerals
@@ -50,14 +51,14 @@ def current_standing(space: Workspace) -> Standing:
     study, choices = space.study, space.choices
     rivals = choices.rivals or ()
     contest = space.made("contest", lambda: Contest(study, rivals), (study, rivals))
-    key = (contest, space.view.outcome(study).cut.threshold, choices.match)
+    key = (contest, study.evaluation.cut.threshold, choices.match)
     return space.made("standing", lambda: contest.at(*key[1:]), key)
 
 
 def _moved(change: dict[str, Any]) -> None:
     space = workspace.current()
     if "threshold" in change:
-        space.look(threshold=change["threshold"])
+        space.look(current=Policy.typed(change["threshold"], space.study.policy.texts[1]))
         if space.choices.match == "best":
             space.choices.match = "flagged"
 

@@ -4,17 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.counts.decimals import plain_threshold
 from cutline.counts.metrics import METRICS, find_metric
 from cutline.data.parts import split_column
+from cutline.data.ranking import score_of
 from cutline.errors import Doubt
 from cutline.inference.guarantees import floor_of
 from cutline.policy.goal import Requirement
+from cutline.policy.policy import Policy
 from cutline.policy.settings import price_text
 from cutline.reading.roles.kinds import amount_columns
 from cutline.reading.values.classes import read_classes
 from cutline.typed import from_percent, parse_count, parse_number
-from cutline.views import reasons
+from cutline.views import phrases, reasons
 from cutline.views.phrases import PRICE_NAMES
 from pages import text, widgets
 from pages.widgets import bound, number, optional_choice, setting
@@ -27,6 +28,10 @@ _CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
 
 def show(space: Workspace) -> None:
     settings = space.study.settings
+    in_use = space.policies.in_use
+    score = in_use.score if in_use else None
+    is_another = score and score != score_of(space.study.scored)
+    on_another = f", on {phrases.score_name(score)}" if score and is_another else ""
     st.header("What matters?", anchor=False)
     _goal(space)
     for cell in ("fp", "fn"):
@@ -49,9 +54,9 @@ def show(space: Workspace) -> None:
         _requirements(space)
     bound(
         st.text_input,
-        "The threshold in use today",
-        "none" if space.view.in_use == "" else space.view.in_use or "",
-        lambda typed: space.look(in_use=plain_threshold(typed) if typed.strip() else None),
+        text.plain(f"The threshold in use today{on_another}"),
+        (in_use.texts[0] or "none") if in_use else "",
+        lambda typed: space.look(in_use=Policy.typed(typed.strip() or None, score=score)),
         placeholder="To compare with",
     )
     with st.expander("Other prices and currency"):

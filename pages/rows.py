@@ -13,7 +13,7 @@ from cutline.errors import Doubt, listed
 from cutline.reading.table import Column
 from cutline.reading.values.dates import DATE_ORDERS
 from cutline.reading.values.ordering import is_sortable, sort_keys
-from cutline.views import downloads, numerals, phrases
+from cutline.views import downloads, numerals, phrases, reasons
 from cutline.views.class_board import confidence_cut
 from pages import row_table, text, widgets, workspace
 from pages.classes import merged_rows
@@ -121,7 +121,7 @@ def _kinds(space: Workspace) -> dict[tuple[object, ...], str]:
     if space.has_scores:
         cells = list(_CELL_TITLES)[: None if space.settings.review else 4]
         kinds |= {("cell", cell): _CELL_TITLES[cell] for cell in cells}
-        if space.view.in_use is not None:
+        if space.study.in_use:
             kinds["flipped",] = "Flipped from the cut in use"
         if space.choices.rivals:
             kinds["disagree",] = "The models disagree"
@@ -138,12 +138,15 @@ def _selection(space: Workspace, title: str) -> _Selection:
         caption = listed(phrases.caption(each.data, outcome) for each, outcome in cuts)
         return _Selection(title, caption, (standing,), standing.disagreements)
     study = space.study
-    data, outcome, in_use = study.data, space.view.outcome(study), space.view.cut_in_use(study)
+    data, outcome, in_use = study.data, study.evaluation, study.in_use
     caption, key = phrases.caption(data, outcome), (chosen, data, outcome.pair)
     if chosen[0] == "flipped" and in_use:
-        caption += f", against {phrases.threshold_name(in_use)} in use"
+        caption += f", against {reasons.in_use_name(study)} in use"
         return _Selection(
-            title, caption, (*key, in_use.step), lambda: finding.flipped(data, in_use, outcome.cut)
+            title,
+            caption,
+            (*key, study.policies.in_use),
+            lambda: finding.flipped(data, in_use, outcome),
         )
     cell = chosen[1]
     column = study.costs.prices[cell].column if cell in phrases.CELL_NAMES else None

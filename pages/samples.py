@@ -6,9 +6,9 @@ from pathlib import Path
 
 from cutline.analyses.opening import Opening
 from cutline.data.files import open_table
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
-from cutline.views.view import View
 
 _FOLDER = Path(__file__).parent.parent / "data"
 
@@ -20,7 +20,8 @@ class Sample:
     about: str
     layout: Layout = field(default_factory=Layout)
     settings: Settings = field(default_factory=Settings)
-    view: View = field(default_factory=View)
+    threshold: str | None = None
+    in_use: str | None = None
 
 
 SYNTHETIC, REAL = "synthetic sample", "real sample"
@@ -44,7 +45,8 @@ SAMPLES = {
         "40,000 orders with amounts, countries, dates and two models' scores.",
         Layout(score="score_new", positive="fraud"),
         Settings(fp_cost="4", fn_cost="amount", currency="$"),
-        View(threshold="0.2", in_use="0.5"),
+        threshold="0.2",
+        in_use="0.5",
     ),
     "mugs": Sample("Mugs and glasses", SYNTHETIC, "Twenty answers, few enough to count by hand."),
     "bottle_faults": Sample("Bottle faults", SYNTHETIC, "Hard labels in four classes."),
@@ -56,4 +58,5 @@ SAMPLES = {
 def open_sample(name: str) -> Opening:
     sample = SAMPLES[name]
     table = open_table(_FOLDER / f"{name}.csv")
-    return Opening(table, sample.layout, sample.settings, sample.view, sample=name)
+    policies = Policies(Policy.typed(sample.threshold), Policy.typed(sample.in_use))
+    return Opening(table, sample.layout, sample.settings, policies, sample=name)

@@ -26,8 +26,8 @@ _BANDS = {0: "Each value", 3: "3 bands", 5: "5 bands", 10: "10 bands"}
 def show() -> None:
     space = workspace.current()
     study = space.study
-    outcome, order = space.view.outcome(study), study.settings.date_order
-    if outcome.review_cut:
+    outcome, order = study.evaluation, study.settings.date_order
+    if outcome.has_review:
         text.say(findings.WITH_REVIEW, kind="caution")
     outcome = outcome.as_one_cut
     key = (study, outcome.cut.threshold)

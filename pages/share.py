@@ -8,7 +8,7 @@ from cutline.decisions.decision import Decision
 from cutline.decisions.facts import fingerprint
 from cutline.errors import CutlineError
 from cutline.reading.source import Source
-from cutline.views import phrases
+from cutline.views import phrases, reasons
 from pages import share_labels, share_report, share_rule, text, uploads, widgets, workspace
 from pages.workspace import Workspace
 
@@ -20,11 +20,17 @@ def show() -> None:
         st.subheader("One file to send", anchor=False)
         share_report.of_classes(space, space.labelled)
         return
-    study, view = space.study, space.view
-    text.say(phrases.rule(study.data, view.outcome(study)), kind="headline")
-    text.say(phrases.what_it_does(study.data, view.outcome(study)), kind="lead")
+    study = space.study
+    text.say(phrases.rule(study.data, study.evaluation), kind="headline")
+    text.say(phrases.what_it_does(study.data, study.evaluation), kind="lead")
+    if departures := reasons.departures(study):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(text.plain(" ".join(departures)))
+            if study.advice_if_any:
+                switch = {"current": study.recommended}
+                st.button("Switch to the recommended rule", on_click=space.look, kwargs=switch)
     widgets.show_refusal()
-    decision = space.made("decision", lambda: Decision.of(study, view), (study, view))
+    decision = space.made("decision", lambda: Decision.of(study), study)
     meeting, production = st.columns(2, gap="large")
     with meeting:
         share_report.show(space)
@@ -43,7 +49,7 @@ def _decision_file(space: Workspace, decision: Decision) -> None:
         saved = Decision.load(source)
         try:
             draft = replace(space.draft, layout=saved.columns.for_other_file())
-            space.reread(draft, (saved.settings, saved.view))
+            space.reread(draft, (saved.settings, saved.policies))
         except CutlineError as error:
             raise CutlineError(f"{source.name} does not fit this data. {error}") from error
         same = fingerprint(space.study.scored) == saved.data.fingerprint

@@ -13,7 +13,7 @@ from pages.workspace import Workspace
 
 
 def show(space: Workspace) -> None:
-    study, view = space.study, space.view
+    study = space.study
     st.subheader("One file to send", anchor=False)
     text.say(
         "The live board and a one-page record of the decision. It needs no server and no network. "
@@ -21,7 +21,7 @@ def show(space: Workspace) -> None:
         "data, its filter, its columns and its classes; and segments of 20 rows or more that "
         "stand out. It names no value of a column that looks like ids."
     )
-    if needs_pooling(study):
+    if needs_pooling(study.costs):
         text.say(
             f"Prices and weights from a column are summed over {FEWEST_ROWS} rows or more, so "
             "that no row's own can be worked out. Its slider has fewer stops than yours. "
@@ -30,7 +30,10 @@ def show(space: Workspace) -> None:
         )
     with st.container(horizontal=True):
         widgets.download(
-            "Download the report", lambda: board_report(study, view).html, "report.html", "primary"
+            "Download the report",
+            lambda: board_report(study, display=space.display).html,
+            "report.html",
+            "primary",
         )
         if space.labelled and len(space.labelled.predictions.classes) > 2:
             of_classes(space, space.labelled)

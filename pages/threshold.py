@@ -5,14 +5,11 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from cutline.counts.decimals import plain_threshold, threshold_text
-from cutline.views.board_state import board_state
+from cutline.policy.policy import Policy, Scenario
+from cutline.views.board_state import Display, board_state
 from cutline.views.board_table import board_key, board_of
-from cutline.views.view import Scenario
 from pages import live, workspace
-
-_THRESHOLDS = ("threshold", "review_threshold", "in_use")
-_VIEW_FIELDS = (*_THRESHOLDS, "scale", "shares")
+from pages.workspace import Workspace
 
 
 def show() -> None:
@@ -20,11 +17,11 @@ def show() -> None:
     study = space.study
     board = space.made("board", lambda: board_of(study), (study.data, board_key(study)))
     resampled = study.has_bands
-    state = board_state(board, study, space.view, resampled) | {"opens_rows": True}
+    state = board_state(board, study, resampled, space.display) | {"opens_rows": True}
     live.show("board", board.id, lambda: board.json, state, _apply, keep_refusal=not resampled)
     if not resampled:
         # The board is live in the browser by now. The bands follow in a second run.
-        board_state(board, study, space.view, resampled=True)
+        board_state(board, study, resampled=True)
         st.rerun()
 
 
@@ -32,15 +29,32 @@ def _apply(change: dict[str, Any]) -> None:
     space = workspace.current()
     if "prices" in change:
         space.use(space.settings.with_factors(**change["prices"]))
-    view = {name: change[name] for name in _VIEW_FIELDS if name in change}
-    view |= {name: plain_threshold(view[name]) for name in _THRESHOLDS if view.get(name)}
+    space.display = msgspec.convert(vars(space.display) | change, Display)
+    study = space.study
     if "scenarios" in change:
-        view["scenarios"] = msgspec.convert(change["scenarios"], tuple[Scenario, ...])
+        space.look(
+            scenarios=tuple(filter(None, (_scenario(space, s) for s in change["scenarios"])))
+        )
+    if "in_use" in change:
+        space.look(in_use=Policy.typed(change["in_use"], score=study.score))
     if "rows" in change:
-        view["threshold"] = threshold_text(space.study.costs.sweep.top(change["rows"]).threshold)
-    if "threshold" in view or "review_threshold" in view:
+        change["threshold"] = str(study.costs.sweep.top(change["rows"]).threshold)
+    if "threshold" in change or "review_threshold" in change:
         # Where only one of a band's two cuts was typed, the other stays where it is shown.
-        space.view = space.view.showing(space.view.outcome(space.study))
-    space.look(**view)
+        act, review = study.policy.texts
+        space.look(
+            current=Policy.typed(
+                change.get("threshold", act), change.get("review_threshold", review)
+            )
+        )
+    for scenario in space.study.scenarios:
+        if scenario.name == change.get("recall"):
+            space.recall(scenario)
     if "open" in change:
         space.choices.rows, st.session_state.go_to = ("cell", change["open"]), "rows"
+
+
+def _scenario(space: Workspace, sent: dict[str, Any]) -> Scenario | None:
+    if policy := Policy.typed(*sent.get("thresholds", ())):
+        return Scenario(sent["name"], policy, space.settings.with_factors(**sent["prices"]))
+    return next((each for each in space.study.scenarios if each.name == sent["name"]), None)

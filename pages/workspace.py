@@ -16,8 +16,9 @@ from cutline.data.groupings import Cutting
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.data.used_rows import UsedRows
 from cutline.errors import CutlineError
+from cutline.policy.policy import Policies, Scenario
 from cutline.policy.settings import Settings
-from cutline.views.view import View
+from cutline.views.board_state import Display
 from pages import address, samples, store, text
 from pages.draft import Draft, File
 
@@ -52,7 +53,7 @@ class Workspace:
         self.pending: Draft | None = None
         self.problem: CutlineError | None = None
         self._waiting: Opening | None = None
-        self.choices = Choices()
+        self.choices, self.display = Choices(), Display()
         self.made = Cache()
         try:
             self.open(opening)
@@ -65,7 +66,7 @@ class Workspace:
         if draft is None or not self._is_same_reading(draft):
             self.choices = Choices(typed_matrix=self.choices.typed_matrix)
             self.made = Cache()
-        self._study, self.view = study, opening.view
+        self._study = study
         self.opening, self.draft = opening, draft or _draft_of(opening)
         self.discard_pending()
 
@@ -94,15 +95,20 @@ class Workspace:
         return (self._study or self.opening).settings
 
     @property
+    def policies(self) -> Policies:
+        return (self._study or self.opening).policies
+
+    @property
     def data(self) -> UsedRows:
         return self.opening.classes_first or self.study.scored
 
-    def load(self, draft: Draft, start: tuple[Settings, View] | None = None) -> bool:
+    def load(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> bool:
         """Use this data, or else keep it pending with its problem."""
-        corrects, old, view = draft.upload is self.draft.upload, self._study, self.view
+        corrects = draft.upload is self.draft.upload
         if start is None and self._waiting and self.pending and draft.upload is self.pending.upload:
-            start = self._waiting.settings, self._waiting.view
-        settings, first_view = start or (self.settings if corrects else Settings(), View())
+            start = self._waiting.settings, self._waiting.policies
+        kept = (self.settings, self.policies) if corrects else (Settings(), Policies())
+        settings, policies = start or kept
         settings = replace(settings, date_order=draft.date_order or settings.date_order)
         try:
             test = draft.test.table if draft.test else None
@@ -111,7 +117,7 @@ class Workspace:
                     draft.table,
                     draft.layout,
                     settings,
-                    first_view,
+                    policies,
                     test,
                     draft.sample,
                     lake=draft.lake,
@@ -121,10 +127,6 @@ class Workspace:
         except CutlineError as error:
             self.pending, self.problem = draft, error
             return False
-        if corrects and not start and old and self._study:
-            before, after = old.scored.layout, self._study.scored.layout
-            if (before.score, before.lower) == (after.score, after.lower):
-                self.look(**vars(view))
         return True
 
     @property
@@ -143,7 +145,7 @@ class Workspace:
         self.discard_pending()
         self.reread(self.settled.with_layout(**layout))
 
-    def reread(self, draft: Draft, start: tuple[Settings, View] | None = None) -> None:
+    def reread(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> None:
         """Use the same data in another way, or else raise and leave nothing pending."""
         if not self.load(draft, start):
             problem = self.problem
@@ -154,18 +156,20 @@ class Workspace:
         self.use(replace(self.settings, **settings))
 
     def use(self, new: Settings) -> None:
-        old, view = self.settings, self.view
-        if new == old:
-            return
-        if new.rank_by_loss != old.rank_by_loss:  # the thresholds are on another scale now
-            view = replace(view, threshold=None, in_use=None, scenarios=())
-        if (new.review_cost is None) != (old.review_cost is None):
-            view = replace(view, review_threshold=None)
-        self._study, self.view = view.checked(replace(self.study, settings=new)), view
+        if new != self.settings:
+            self._study = replace(self.study, settings=new).checked()
 
-    def look(self, **view: Any) -> None:
-        changed = replace(self.view, **view)
-        self._study, self.view = changed.checked(self.study), changed
+    def look(self, **policies: Any) -> None:
+        self._study = self.study.with_policies(**policies).checked()
+
+    def recall(self, scenario: Scenario) -> None:
+        """Its policy, at its own prices and on its own score."""
+        settings, score = scenario.priced(self.settings), scenario.policy.score
+        assert score
+        if settings.review:
+            settings = replace(settings, maximize=None, minimize=None, require=(), confidence=None)
+        draft = self.settled.with_layout(score=score.column, lower=score.lower)
+        self.reread(draft, (settings, replace(self.policies, current=scenario.policy)))
 
     @property
     def labelled(self) -> Labelled | None:
@@ -191,7 +195,8 @@ class Workspace:
         """Only a sample's settings go into the address: a link can reopen nothing else."""
         if not self.draft.sample:
             return {}
-        return address.parameters(self.draft.sample, self.draft.layout, self.settings, self.view)
+        shown = address.Shown.of(self._study, self.display)
+        return address.parameters(self.draft.sample, self.draft.layout, self.settings, shown)
 
 
 def _draft_of(opening: Opening) -> Draft:
@@ -223,7 +228,10 @@ def _first() -> Workspace:
         st.session_state.store_key = (store.key_of_this_tab()[0], secrets.token_urlsafe(6))
     if address.SAMPLE in asked:
         try:
-            return Workspace(address.opening(asked))
+            opening, display = address.opening(asked)
+            space = Workspace(opening)
+            space.display = display
+            return space
         except CutlineError as error:
             st.toast(text.plain(f"The link's settings could not be used. {error}"))
     return Workspace(OPENING[0] if OPENING else samples.open_sample(samples.FIRST))

@@ -12,7 +12,7 @@ from cutline import Calibration, Cut, Sweep, UnmetRequirement, compare
 from cutline.analyses.scanning import scan
 from cutline.analyses.segments import Grouping, Segments
 from cutline.inference.uncertainty import curve_bands
-from cutline.policy.advice import Estimate, Evaluation
+from cutline.policy.evaluation import Estimate, Evaluation
 
 GRID = np.linspace(-4, 7, 2201)
 
@@ -67,7 +67,7 @@ def fixed_cut_coverage(population, trials):
 
     def trial(rng):
         sweep, miss = population.draw(rng)
-        outcome = Evaluation(sweep.costs(fn_cost=miss), sweep.at(1.2))
+        outcome = Evaluation.of(sweep.costs(fn_cost=miss), sweep.at(1.2))
         truth, saving = population.shares(1.2), outcome.saving_against(sweep.at(2.0))
         true_saving = sweep.total * (population.cost(2.0) - population.cost(1.2))
         names = ("recall", "precision", "specificity", "accuracy", "f1", "mcc")
@@ -155,7 +155,7 @@ def scan_of_noise(trials):
 
     def trial(rng):
         sweep, _ = Population(rows=5000).draw(rng)
-        outcome, every = Evaluation(sweep.costs(), sweep.at(1.2)), []
+        outcome, every = Evaluation.of(sweep.costs(), sweep.at(1.2)), []
         for size in (2, 12, 200):
             codes = rng.choice(size, 5000, p=rng.dirichlet(np.ones(size)))
             every.append(Segments(outcome, Grouping("noise", tuple(map(str, range(size))), codes)))

@@ -12,10 +12,10 @@ from cutline.counts import cumulative
 from cutline.counts.kernels import census
 from cutline.data import dataset as scored
 from cutline.data import groupings
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.views import answers, compare_findings
 from cutline.views.report import board_report
-from cutline.views.view import View
 
 PASSES_OVER_ALL_ROWS = [
     (cumulative, "ranking"),
@@ -31,12 +31,13 @@ PASSES_OVER_ALL_ROWS = [
 
 
 def visit_every_page(data, threshold, **settings):
-    study, view = Study(data, Settings(**{"fn_cost": "amount"} | settings)), View(threshold)
-    outcome = view.outcome(study)
+    question = Settings(**{"fn_cost": "amount"} | settings)
+    study = Study(data, question, policies=Policies(Policy.typed(threshold)))
+    outcome = study.evaluation
     standing = Contest(study, ("score_b",)).at(outcome.cut.threshold, "flagged")
     return [
-        board_report(study, view),
-        answers.best_answer(study, None),
+        board_report(study),
+        answers.best_answer(study),
         study.calibration.misfit,
         compare_findings.answer(standing),
         rows.costliest(data, outcome, "fn", study.costs.prices.fn.column),

@@ -31,6 +31,10 @@ class Cache:
                 entry.made.append(make())
         return cast(Made, entry.made[0])
 
+    def __contains__(self, name: Hashable) -> bool:
+        with self._lock:
+            return any(own == name and entry.made for (own, _), entry in self._entries.items())
+
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         return Cache, ()
 

@@ -9,10 +9,10 @@ from cutline.analyses.study import Study
 from cutline.counts.arrays import as_amounts
 from cutline.data.dataset import Dataset
 from cutline.data.in_memory import scored_from_sweep
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import PRICE_FIELDS, Settings, price_text
 from cutline.sweep import Sweep
 from cutline.views.report import Report, board_report
-from cutline.views.view import View
 
 
 def board(
@@ -47,10 +47,9 @@ def report(data: Dataset, threshold: float | None = None, **settings: Any) -> Re
 def shown(
     data: Dataset, threshold: float | None, settings: dict[str, Any], with_record: bool
 ) -> Report:
-    study = Study(data, Settings.from_python(settings))
-    view = View(None if threshold is None else str(threshold))
-    study = view.checked(study)
-    return board_report(study, view.or_recommended(study), with_record)
+    policies = Policies(Policy.typed(None if threshold is None else str(threshold)))
+    study = Study(data, Settings.from_python(settings), policies=policies).checked()
+    return board_report(study.or_recommended(), with_record)
 
 
 def _titles(columns: dict[str, Any]) -> dict[str, str]:

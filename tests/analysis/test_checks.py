@@ -10,7 +10,7 @@ from sklearn.metrics import brier_score_loss
 import cutline
 from cutline import Calibration, Sweep
 from cutline.analyses.segments import Grouping, Segments
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from tests import populations
 from tests.slow_answers import count
 
@@ -83,7 +83,7 @@ def test_a_cut_of_its_own_saves_only_where_the_scores_are_shifted():
     truth, codes = rng.random(20_000) < 0.3, rng.integers(0, 40, 20_000)
     sweep = Sweep(truth, rng.normal(2.0 * truth + 2.0 * (codes == 0)))
     grouping = Grouping("site", tuple(map(str, range(40))), codes)
-    thresholds, savings = Segments(Evaluation(sweep.costs(), sweep.at(1.42)), grouping).own_cuts
+    thresholds, savings = Segments(Evaluation.of(sweep.costs(), sweep.at(1.42)), grouping).own_cuts
     assert thresholds[0] == pytest.approx(3.42, abs=0.5)
     assert savings[0] > 100
     assert savings[1:].sum() < 0  # judged on the rows that chose it, every cut would save

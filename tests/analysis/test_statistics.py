@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom, binomtest
 
 from cutline import Sweep, UnmetRequirement
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from tests import populations
 from tests.populations import GUARANTEES, POPULATIONS, Population
 from tests.slow_answers import scored_rows
@@ -68,7 +68,7 @@ def test_95_percent_recall_at_95_percent_confidence_takes_59_positives(rule):
 @pytest.mark.parametrize("caught", [0, 1, 17, 42])
 def test_wilson_intervals_agree_with_scipy(caught):
     sweep = Sweep([1] * 42, range(42))
-    interval = Evaluation(sweep.costs(), sweep.top(caught)).intervals["recall"]
+    interval = Evaluation.of(sweep.costs(), sweep.top(caught)).intervals["recall"]
     assert interval == pytest.approx(binomtest(caught, 42).proportion_ci(method="wilson"))
 
 

@@ -10,11 +10,11 @@ import polars as pl
 from cutline.analyses.study import Study
 from cutline.data.dataset import read_scored
 from cutline.decisions.decision import Decision
+from cutline.policy.policy import Policy
 from cutline.policy.settings import Settings
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
-from cutline.views.view import View
 
 LOSS = {"fn_cost": "amount", "rank_by_loss": True}
 CONFIDENCE = {"predicted": "said", "score_is": "confidence"}
@@ -29,9 +29,9 @@ def table_of(frame):
 def decided(table, layout, settings=None, thresholds=("0.5",)):
     """The decision as its file gives it back, and the outcome on screen."""
     study = Study(read_scored(table, Layout(**layout)), Settings(**settings or {}))
-    view = View(*thresholds)
-    saved = Decision.of(study, view).to_bytes()
-    return Decision.load(Source("decision.json", saved)), view.outcome(study)
+    study = study.with_policies(current=Policy.typed(*thresholds))
+    saved = Decision.of(study).to_bytes()
+    return Decision.load(Source("decision.json", saved)), study.evaluation
 
 
 def narrowed(frame):

@@ -9,7 +9,6 @@ from cutline.decisions.decision import Decision
 from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source, read_file
-from cutline.views.view import Scenario
 from tests.driving import ROOT
 
 FRAUD = ROOT / "data" / "fraud.csv"
@@ -19,6 +18,8 @@ RELEASED = [VERSION_1, *sorted(Path(__file__).parent.glob("decision_v1_*.json"))
 
 
 def only_keys_of(old, new):
+    if isinstance(old, list):
+        return list(map(only_keys_of, old, new)) + new[len(old) :]
     if not isinstance(old, dict):
         return new
     return {key: only_keys_of(old[key], new[key]) for key in old}
@@ -34,14 +35,16 @@ def test_format_2_keeps_every_key_of_format_1_in_its_place(path):
 def test_a_file_of_format_1_means_what_it_meant(answer):
     decision = Decision.load(read_file(VERSION_1))
     assert (decision.rule.thresholds, decision.settings.require) == ((0.3576,), ("flagged<=1000",))
-    assert decision.view.scenarios == (Scenario("cautious", "0.1", 4, 2),)
+    (kept,) = decision.policies.scenarios
+    assert (kept.name, kept.policy.thresholds) == ("cautious", (0.1,))
+    assert (kept.settings.price("fp"), kept.settings.price("fn")) == ((4, None), (2, "amount"))
     assert decision.columns.where == ()
     assert answer("check", VERSION_1, FRAUD)["matrix"] == decision.expected["matrix"]
 
 
 @pytest.mark.parametrize(
     ("live", "saved"),
-    [(Layout, format_2.Columns), (Settings, format_2.Settings), (Scenario, format_2.Scenario)],
+    [(Layout, format_2.Columns), (Settings, format_2.Settings)],
 )
 def test_the_newest_format_saves_every_field(live, saved):
     """A new field needs a key with a default in the format, or saving would lose it."""

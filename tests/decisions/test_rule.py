@@ -109,7 +109,7 @@ def test_apply_sql_python_and_scikit_learn_give_the_labels_on_screen(kind, data,
     applied = decision.rule.labels(table)
     flagged, fraud = applied.is_in(["fraud", "act"]), frame["y"] == "fraud"
     assert ((flagged & fraud).sum(), (flagged & ~fraud).sum()) == (shown.cut.tp, shown.cut.fp)
-    assert (applied == "review").sum() == (sum(shown.reviewed) if shown.review_cut else 0)
+    assert (applied == "review").sum() == (sum(shown.reviewed) if shown.has_review else 0)
     assert applied.null_count() == 2 + ("predicted" in layout)
     assert_everywhere(decision, frame, applied.to_list())
 
@@ -132,7 +132,7 @@ def test_apply_sql_python_and_scikit_learn_give_the_labels_on_screen(kind, data,
 def test_the_threshold_on_screen_stays_as_it_is():
     for name in ("threshold that float32 rounds down", "float32"):
         decision = CASES[name].decision()
-        assert (decision.threshold, decision.view.threshold) == (0.7, "0.7")
+        assert (decision.threshold, decision.policies.current.texts[0]) == (0.7, "0.7")
         assert "-- Cut at 0.7. " in sql(decision)
 
 

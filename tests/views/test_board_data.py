@@ -14,7 +14,6 @@ from cutline.data.in_memory import scored_from_sweep
 from cutline.views.board_state import board_state
 from cutline.views.board_table import Board
 from cutline.views.record import decision_record
-from cutline.views.view import View
 from tests.slow_answers import count, scored_rows
 
 
@@ -34,8 +33,8 @@ def test_every_stop_is_what_its_threshold_counts(rows, lower):
         assert sum(stops[f"{cell}_dots"][at] for cell in ("tp", "fp", "fn", "tn")) == 1000
     for scale in ("at_score", "at_rows"):
         assert stops[scale] == sorted(stops[scale], reverse=not lower)
-    json.dumps(board_state(board, study, View(), resampled=True), allow_nan=False)
-    assert "nan" not in decision_record(study, View())
+    json.dumps(board_state(board, study, resampled=True), allow_nan=False)
+    assert "nan" not in decision_record(study)
 
 
 def test_the_stops_of_large_data_hold_the_cheapest_cut_for_any_prices():

@@ -14,10 +14,10 @@ import pytest
 
 import cutline
 from cutline.analyses.study import Study
+from cutline.policy.policy import Policy, Scenario
 from cutline.policy.settings import Settings
 from cutline.views.board_table import board_of
 from cutline.views.report import board_report
-from cutline.views.view import Scenario, View
 
 FRAUD = Path(__file__).parents[2] / "data" / "fraud.csv"
 SUMS = [cell + units for cell in ("tp", "fp", "fn", "tn") for units in ("", "_units")]
@@ -95,7 +95,7 @@ def values_of(frame, weight):
 def test_the_attack_works_on_the_dashboard_which_keeps_every_stop(tmp_path):
     frame = random_rows(0).with_columns(score=np.linspace(0, 1, 600))
     study = study_of(frame, tmp_path, fn_cost="amount")
-    board_report(study, View())
+    board_report(study)
     values = values_of(frame, "")
     assert attack(board_of(study).table(), None, values) == set(values[0])
 
@@ -124,9 +124,20 @@ def test_no_difference_of_sums_is_a_row_s_value(seed, settings, weight, tmp_path
     # One miss; then cuts that differ by one positive, and one that catches a single one.
     ranked = [str(score) for score in np.sort(scores[truth]).tolist()]
     middle = len(ranked) // 2
-    scenarios = tuple(Scenario(f"s{at}", ranked[at], 2, 3) for at in (middle + 1, -1))
-    view = View(ranked[1], ranked[0], ranked[middle], scenarios=scenarios)
-    table, state, record = unpacked(board_report(study, view).html)
+    scenarios = tuple(
+        Scenario(
+            f"s{at}",
+            Policy.typed(*[ranked[at]] * len(study.evaluation.cuts)),
+            study.settings.with_factors(fp=2, fn=3),
+        )
+        for at in (middle + 1, -1)
+    )
+    study = study.with_policies(
+        current=Policy.typed(ranked[1], ranked[0]),
+        in_use=Policy.typed(ranked[middle]),
+        scenarios=scenarios,
+    )
+    table, state, record = unpacked(board_report(study).html)
 
     values = values_of(frame, weight)
     assert attack(table, state, values, study.costs.sweep.class_scale) == set()
@@ -158,11 +169,11 @@ def leaves(value):
 def test_but_for_estimates_the_file_is_the_same_whatever_each_row_of_a_pool_has(weight, tmp_path):
     """This reaches what no list of sums does: curves, histograms, scales and intervals."""
     frame = random_rows(1).with_columns(pl.col("amount") + 1).sort("score", descending=True)
-    view = View(str(frame.filter(truth=1)["score"][-2]), in_use="0.5")
+    policies = {"current": Policy((frame.filter(truth=1)["score"][-2],)), "in_use": Policy((0.5,))}
 
     def report(rows):
         study = study_of(rows, tmp_path, weight, fn_cost="amount", fp_cost="0")
-        table, state, record = unpacked(board_report(study, view).html)
+        table, state, record = unpacked(board_report(study.with_policies(**policies)).html)
         del table["id"], table["roc_auc"], table["average_precision"]
         return table, named_stops(state), record[: record.index("What it costs")]
 
@@ -228,7 +239,7 @@ def test_the_values_of_a_class_of_under_five_rows_are_withheld():
 def test_ranking_by_loss_shows_only_round_thresholds(tmp_path):
     frame = random_rows(2).with_columns(score=pl.col("score").round(), amount=pl.col("w") * 100)
     study = study_of(frame, tmp_path, fn_cost="amount", fp_cost="30", rank_by_loss=True)
-    table, state, record = unpacked(board_report(study, View("55")).html)
+    table, state, record = unpacked(board_report(study.with_policies(current=Policy((55.0,)))).html)
     stops = [stop for stop in stops_of(table) + named_stops(state) if stop["threshold"]]
     thresholds = np.array([float(stop["threshold"]) for stop in stops])
     assert thresholds.tolist() == [float(f"{each:.2g}") for each in thresholds]
@@ -243,7 +254,7 @@ def test_the_final_test_s_only_miss_is_withheld(tmp_path):
     test = {"truth": [1] * 7 + [0], "score": [1.0] * 6 + [0.0] * 2, "amount": 4321.0, "w": 1.0}
     frame = pl.concat([rows, pl.DataFrame(test | {"split": "test"})])
     study = study_of(frame, tmp_path, fn_cost="amount", fp_cost="20", split="split")
-    record = unpacked(board_report(study, View().or_recommended(study)).html)[2]
+    record = unpacked(board_report(study.or_recommended()).html)[2]
     assert "its figures are withheld" in record
     assert "4,321" not in record
 

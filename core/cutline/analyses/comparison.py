@@ -15,7 +15,7 @@ from cutline.errors import InputError, UnmetRequirement, quoted
 from cutline.inference.significance import RISK, Areas, Test, mcnemar
 from cutline.inference.strata import switched
 from cutline.inference.uncertainty import switch_intervals
-from cutline.policy.advice import Estimate, Evaluation
+from cutline.policy.evaluation import Estimate, Evaluation
 from cutline.policy.goal import ROUNDING, Goal
 from cutline.policy.search import CHEAPEST
 from cutline.policy.sensitivity import candidate_steps, cheapest_at_some_ratio
@@ -100,9 +100,10 @@ class Comparison:
         cut = self.costs[0].sweep.at(threshold)
         steps = self.matched_steps(np.array([cut.step]), match)
         others = (
-            Evaluation(c, c.sweep.cut(s[0])) for c, s in zip(self.costs[1:], steps[1:], strict=True)
+            Evaluation.of(c, c.sweep.cut(s[0]))
+            for c, s in zip(self.costs[1:], steps[1:], strict=True)
         )
-        return [Evaluation(self.costs[0], cut), *others]
+        return [Evaluation.of(self.costs[0], cut), *others]
 
     def difference(self, first: Evaluation, other: Evaluation) -> Difference:
         switch = switched(first.costs, other.flags, first.flags)

@@ -14,7 +14,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.groupings import suitable_groupings
 from cutline.data.models import read_models
 from cutline.inference.significance import Areas
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 
 
 @dataclass(frozen=True, eq=False)

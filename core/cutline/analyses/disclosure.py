@@ -20,7 +20,7 @@ from cutline.counts.cumulative import CumulativeCounts, WeightKind
 from cutline.counts.kernels.running import Totals
 from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.predictions import Predictions
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 
 FEWEST_ROWS = 5
 _MOST_COUNTS = 20_000_000

@@ -10,11 +10,11 @@ from cutline.data.dataset import Dataset, read_scored
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.data.parts import read_alike
 from cutline.errors import Doubt, NotInFile
+from cutline.policy.policy import Policies
 from cutline.policy.settings import Settings
 from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
 from cutline.reading.table import Table
-from cutline.views.view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Opening:
     table: Table
     layout: Layout = field(default_factory=Layout)
     settings: Settings = field(default_factory=Settings)
-    view: View = field(default_factory=View)
+    policies: Policies = field(default_factory=Policies)
     test_table: Table | None = None
     sample: str = ""
     class_scores: tuple[str, ...] = ()
@@ -74,14 +74,14 @@ class Opening:
 
     @cached_property
     def study(self) -> Study | None:
-        """None for hard labels. Raises if the table, the settings and the view do not fit."""
+        """None for hard labels. Raises if the table, the settings and the policies do not fit."""
         if (labelled := self.classes_first) is None:
             scored = self._scored
         elif weakest := labelled.weakest_scored_class:
             scored = read_scored(self.rows, labelled.against_rest(weakest))
         else:
             return None
-        return self.view.checked(Study(scored, self.settings, self.test_rows(scored)))
+        return Study(scored, self.settings, self.test_rows(scored), self.policies).checked()
 
     def test_rows(self, scored: Dataset) -> Dataset | None:
         return read_alike(self._filtered(self.test_table), scored) if self.test_table else None

@@ -15,7 +15,7 @@ from cutline.counts.kernels.threads import gathered
 from cutline.counts.predictions import Predictions
 from cutline.data.dataset import Dataset
 from cutline.data.used_rows import UsedRows
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +92,11 @@ def _class_rows_flagged(data: Dataset, outcome: Evaluation, positive: bool) -> A
     return np.asarray(np.searchsorted(ranks, data.sweep.rows_flagged(np.array(outcome.pair))))
 
 
-def flipped(data: Dataset, old: Cut, new: Cut) -> RowList:
-    return RowList(data, data.sweep.rows_between(*sorted([old.step, new.step])))
+def flipped(data: Dataset, old: Evaluation, new: Evaluation) -> RowList:
+    if new.ranks_like(old):
+        return RowList(data, data.sweep.rows_between(*sorted([old.cut.step, new.cut.step])))
+    order = data.sweep.order
+    return RowList(data, order[(old.flags != data.sweep.flags(new.cut.step))[order]])
 
 
 def class_cell(

@@ -15,7 +15,7 @@ from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.metrics import METRICS
 from cutline.inference.intervals import evidence
 from cutline.inference.significance import RISK, sign_test
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 
 WATCHED = ("miss_rate", "false_alarm_rate")
 _SMALLEST_EXCESS = 1.1

@@ -17,7 +17,7 @@ from cutline.counts.labels import natural_order
 from cutline.counts.stops import spread_steps
 from cutline.inference.intervals import SEED
 from cutline.inference.strata import strata_of, varying_columns
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ def segments(
     grouping = Grouping(
         getattr(by, "name", None) or "by", tuple(labels[c] for c in used), places[codes]
     )
-    return Segments(Evaluation(sweep.costs(**prices), sweep.at(threshold)), grouping)
+    return Segments(Evaluation.of(sweep.costs(**prices), sweep.at(threshold)), grouping)
 
 
 def cell_codes(positive: Flags, flagged: Flags) -> Array:

@@ -1,19 +1,26 @@
-"""Data and settings together: what every page and every command reports on."""
+"""A dataset, a question and the current policy: what every page, command and export is about."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from cutline.analyses.calibration import Calibration
-from cutline.caching import cached_property
+from cutline.caching import Cache, cached_property
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.costs import Costs, Price
 from cutline.counts.cut import Cut
 from cutline.data.dataset import Dataset
 from cutline.data.parts import DEVELOPMENT, split
-from cutline.errors import CutlineError, InputError, quoted
-from cutline.inference.strata import switched
-from cutline.inference.uncertainty import CurveBands, curve_bands, switch_intervals
-from cutline.policy.advice import Advice, Estimate, Evaluation
+from cutline.data.ranking import ranked_by, score_of
+from cutline.errors import CutlineError, InputError, UnmetRequirement
+from cutline.inference.guarantees import guarantees
+from cutline.inference.uncertainty import CurveBands, curve_bands
+from cutline.policy.advice import Advice
+from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.policy.goal import Goal, Requirement
+from cutline.policy.policy import Policies, Policy, Scenario, Score
 from cutline.policy.settings import Settings
+
+_QUESTIONS_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -27,11 +34,28 @@ class LossRanking:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`scored` is every usable row. `second` is a file of final test rows, if there is one."""
+    """It never changes. `scored` is every usable row, and `second` a file of final test rows."""
 
     scored: Dataset
     settings: Settings = field(default_factory=Settings)
     second: Dataset | None = None
+    policies: Policies = field(default_factory=Policies)
+
+    def with_policies(self, **changes: Any) -> "Study":
+        return replace(self, policies=replace(self.policies, **changes))
+
+    def checked(self, choosing: bool = True) -> "Study":
+        """The study, once its prices, its goal and its policies are known to be sound."""
+        guarantees(self.settings.goal)
+        policies = self.policies.on(self.score)
+        typed = [t for policy in policies for t in policy.thresholds if t is not None]
+        scored = self.scored.refined(self.settings if choosing else None, typed)
+        study = replace(self, scored=scored, policies=policies)
+        _ = study.evaluation, study.in_use, study.scenarios
+        _ = study.test and study.costs_of(study.test)
+        return study
+
+    # The rows
 
     @cached_property
     def _parts(self) -> tuple[Dataset, Dataset | None]:
@@ -46,34 +70,61 @@ class Study:
         return scored, None
 
     @cached_property
+    def score(self) -> Score:
+        """What the current policy cuts."""
+        own = score_of(self.scored)
+        if not self.settings.rank_by_loss:
+            return own
+        if (amount := self.settings.price("fn")[1]) is None:
+            raise InputError("Ranking by expected loss needs the price of a miss from a column.")
+        return own._replace(times=self.scored.table.column(amount, "price").name)
+
+    @cached_property
     def data(self) -> Dataset:
         """The rows on which cuts are tried and chosen."""
-        return self._ranked(self._parts[0])
+        return ranked_by(self._parts[0], self.score)
 
     @cached_property
     def test(self) -> Dataset | None:
-        return self._parts[1] and self._ranked(self._parts[1])
+        return self._parts[1] and ranked_by(self._parts[1], self.score)
+
+    # The question
 
     @cached_property
-    def costs(self) -> Costs:
-        return self.costs_of(self.data)
+    def _answers(self) -> Cache:
+        """Shared by the studies that differ in their policies alone."""
+        return self.scored.derived("answers", Cache, (self.settings, self.second), _QUESTIONS_KEPT)
 
-    def costs_of(self, data: Dataset) -> Costs:
+    @property
+    def costs(self) -> Costs:
+        return self._answers("costs", lambda: self.costs_of(self.data))
+
+    def costs_of(self, data: Dataset, settings: Settings | None = None) -> Costs:
+        prices = (settings or self.settings).price
+
         def price(cell: str) -> Price:
-            factor, column = self.settings.price(cell)
+            factor, column = prices(cell)
             return Price(factor, data.amounts(column, cell in POSITIVE_CELLS) if column else None)
 
         sweep = data.sweep.restated(self.settings.prevalence, self.settings.volume)
         return Costs(sweep, Counts(*map(price, CELLS)))
 
-    @cached_property
+    @property
     def advice(self) -> Advice:
-        return Advice(self.costs, self.settings.goal, self.settings.review)
+        settings = self.settings
+        return self._answers("advice", lambda: Advice(self.costs, settings.goal, settings.review))
 
-    @cached_property
+    @property
+    def advice_if_any(self) -> Advice | None:
+        try:
+            return self.advice
+        except UnmetRequirement:
+            return None
+
+    @property
     def cheapest(self) -> Evaluation:
         """The cheapest single cut, even where no cut meets the requirements."""
-        return Evaluation.best(self.costs)
+        return self._answers("cheapest", lambda: Evaluation.best(self.costs))
 
     @property
     def calibration(self) -> Calibration:
@@ -81,21 +132,61 @@ class Study:
         sweep = self.costs.sweep
         return self.data.derived("calibration", lambda: Calibration(sweep), sweep.class_scale)
 
-    @cached_property
+    @property
     def bands(self) -> CurveBands:
-        return curve_bands(self.costs)
+        return self._answers("bands", lambda: curve_bands(self.costs))
 
     @property
     def has_bands(self) -> bool:
         """Whether the resampling is done, so that asking for `bands` takes no time."""
-        return "bands" in vars(self)
+        return "bands" in self._answers
+
+    @property
+    def final(self) -> Evaluation | None:
+        """The recommended policy on the final test rows."""
+        return self._answers("final", lambda: self.on_test_rows(self.recommended))
+
+    @property
+    def loss_ranking(self) -> LossRanking | None:
+        """What ranking by expected loss would save, where it can be done."""
+        if self.settings.rank_by_loss or self.settings.review:
+            return None
+        return self._answers("loss ranking", self._loss_ranking)
+
+    def _loss_ranking(self) -> LossRanking | None:
+        other = replace(self, settings=replace(self.settings, rank_by_loss=True))
+        now = self.advice.outcome
+        try:
+            then = other.advice.outcome
+        except CutlineError:
+            return None
+        return LossRanking(other.data.score_name, then, then.saving_against(now))
+
+    # The policies
+
+    def evaluate(self, policy: Policy, settings: Settings | None = None) -> Evaluation:
+        """On the policy's own score, and at the study's prices unless `settings` has others."""
+        if settings is None and policy.score in (None, self.score):
+            return Evaluation.at(self.costs, policy.thresholds, self.settings.review_cost or 0)
+        return self._evaluate(self._parts[0], policy, settings or self.settings)
+
+    def on_test_rows(self, policy: Policy | None) -> Evaluation | None:
+        test = self._parts[1]
+        return self._evaluate(test, policy, self.settings) if test and policy else None
+
+    def _evaluate(self, rows: Dataset, policy: Policy, settings: Settings) -> Evaluation:
+        costs = self.costs_of(ranked_by(rows, policy.score or self.score), settings)
+        return Evaluation.at(costs, policy.thresholds, settings.review_cost or 0)
 
     @cached_property
-    def final(self) -> Evaluation | None:
-        """The recommended cut on the final test rows."""
-        return self.advice.outcome.on(self.costs_of(self.test)) if self.test else None
+    def evaluation(self) -> Evaluation:
+        """Of the current policy. One on another score, or without the band asked for, waits."""
+        chosen, tiers = self.policies.current, 2 if self.settings.review else 1
+        if chosen and chosen.score in (None, self.score) and len(chosen.thresholds) >= tiers:
+            return self.evaluate(Policy(chosen.thresholds[:tiers]))
+        return self.advice.outcome if tiers > 1 else Evaluation.of(self.costs, self._usual_cut())
 
-    def usual_cut(self) -> Cut:
+    def _usual_cut(self) -> Cut:
         """Where to start: 0.5 for probabilities, 0 for margins, else as many flags as positives."""
         sweep = self.costs.sweep
         lowest, highest = sorted(sweep.thresholds[[0, -1]])
@@ -103,34 +194,43 @@ class Study:
             return sweep.at(0.5)
         return sweep.at(0) if lowest < 0 < highest else sweep.top(sweep.positives)
 
-    def _ranked(self, data: Dataset) -> Dataset:
-        if not self.settings.rank_by_loss:
-            return data
-        column = self.settings.price("fn")[1]
-        if column is None or not data.has_probabilities:
-            raise InputError(
-                "Ranking by expected loss needs scores between 0 and 1, and the price of a miss "
-                "from a column."
-            )
-        amounts = data.amounts(column)
-        if amounts.values.min() < 0:
-            raise InputError(f"Ranking by expected loss needs {quoted(column)} to be 0 or more.")
-        return data.derived(
-            ("times", amounts),
-            lambda: replace(data, scores=data.scores * amounts.values, times=amounts.name),
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.evaluation.thresholds, self.score)
+
+    @property
+    def recommended(self) -> Policy:
+        return Policy(self.advice.outcome.thresholds, self.score)
+
+    def or_recommended(self) -> "Study":
+        """With no policy yet, the recommended one, if there is any goal or price to go by."""
+        if self.policies.current or not self.has_a_goal:
+            return self
+        return self.with_policies(current=self.recommended)
+
+    @property
+    def has_a_goal(self) -> bool:
+        settings = self.settings
+        return not (settings.prices_are_assumed and settings.goal == Goal() and not settings.review)
+
+    @property
+    def broken_requirements(self) -> list[Requirement]:
+        return [r for r in self.settings.goal.requirements if not r.holds(self.evaluation.cut)]
+
+    def can_show(self, other: Evaluation) -> bool:
+        """Whether it differs from the current policy only in its cuts and its two factors."""
+        now = self.evaluation
+        own, theirs = (
+            (p.tp, p.tn, p.fp.column, p.fn.column) for p in (now.costs.prices, other.costs.prices)
         )
+        same_review = (len(now.cuts), now.review_price) == (len(other.cuts), other.review_price)
+        return now.ranks_like(other) and own == theirs and same_review
 
     @cached_property
-    def loss_ranking(self) -> LossRanking | None:
-        """What ranking by expected loss would save, where it can be done."""
-        if self.settings.rank_by_loss or self.settings.review:
-            return None
-        other = replace(self, settings=replace(self.settings, rank_by_loss=True))
-        now = self.advice.outcome
-        try:
-            then = other.advice.outcome
-        except CutlineError:
-            return None
-        interval, _ = switch_intervals(self.costs, switched(self.costs, now.flags, then.flags))
-        saving = Estimate.around(now.cost - then.cost, interval)
-        return LossRanking(other.data.score_name, then, saving)
+    def in_use(self) -> Evaluation | None:
+        return self.evaluate(self.policies.in_use) if self.policies.in_use else None
+
+    @cached_property
+    def scenarios(self) -> dict[Scenario, Evaluation]:
+        kept = self.policies.scenarios
+        return {each: self.evaluate(each.policy, each.priced(self.settings)) for each in kept}

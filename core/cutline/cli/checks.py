@@ -15,7 +15,6 @@ from cutline.errors import Doubt
 from cutline.views import answers, calibration_view, compare_findings, notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.plain_json import plain_json
-from cutline.views.view import View
 
 _MOST_PRINTED = 60
 
@@ -26,7 +25,7 @@ def compare(options: Namespace) -> Answer:
     first, *rivals = options.score
     contest = Contest(inputs.study_of(options, first), tuple(rivals))
     match: Match = options.match or ("best" if options.threshold is None else "flagged")
-    standing = contest.at(View(options.threshold).outcome(contest.studies[0]).cut.threshold, match)
+    standing = contest.at(contest.studies[0].evaluation.cut.threshold, match)
     return Answer(
         lambda: compare_findings.answer(standing),
         lambda: paragraphs(
@@ -43,7 +42,7 @@ def compare(options: Namespace) -> Answer:
 def segments(options: Namespace) -> Answer:
     """With no --by, it scans every suitable column and shows the one that stands out most."""
     study = inputs.study_of(options)
-    data, outcome = study.data, View(options.threshold).outcome(study)
+    data, outcome = study.data, study.evaluation
     said = notes.cautions(study)
     if options.by:
         how = Cutting(options.period, options.bands, options.date_order)
@@ -86,7 +85,7 @@ def segments(options: Namespace) -> Answer:
 def calibration(options: Namespace) -> Answer:
     study = inputs.study_of(options)
     found = study.calibration
-    threshold = View(options.threshold).outcome(study).cut.threshold
+    threshold = study.evaluation.cut.threshold
     answer = calibration_view.answer(study, found, threshold)
     benefit = answer["net_benefit"]
     return Answer(

@@ -7,18 +7,16 @@ import numpy as np
 from cutline.analyses.study import Study
 from cutline.cli.inputs import paths_of, study_of
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.counts.cut import Cut
 from cutline.counts.metrics import METRICS
 from cutline.data.dataset import Dataset
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.saving import save
 from cutline.views import answers, notes, numerals, phrases, reasons, tables
-from cutline.views.view import View
 
 
 def at(options: Namespace) -> Answer:
-    study, view = study_of(options), View(options.threshold, in_use=options.in_use)
-    outcome, in_use = view.outcome(study), view.cut_in_use(study)
+    study = study_of(options)
+    outcome, in_use = study.evaluation, study.in_use
 
     def text() -> str:
         saving = in_use and reasons.saving(study, in_use, outcome, outcome.saving_against(in_use))
@@ -29,17 +27,16 @@ def at(options: Namespace) -> Answer:
 
 def best(options: Namespace) -> Answer:
     study = study_of(options)
-    in_use = View(in_use=options.in_use).cut_in_use(study)
+    study = study.with_policies(current=study.recommended)
     if options.save:
         from cutline.decisions.decision import Decision  # only this option needs it
 
-        view = View(in_use=options.in_use).showing(study.advice.outcome)
-        save(Decision.of(study, view).to_bytes(), options.save, paths_of(options))
-    return Answer(lambda: answers.best_answer(study, in_use), lambda: _best_text(study, in_use))
+        save(Decision.of(study).to_bytes(), options.save, paths_of(options))
+    return Answer(lambda: answers.best_answer(study), lambda: _best_text(study))
 
 
-def _best_text(study: Study, in_use: Cut | None) -> str:
-    advice = study.advice
+def _best_text(study: Study) -> str:
+    advice, in_use = study.advice, study.in_use
     findings = [
         *reasons.why(study),
         reasons.promise(study),
@@ -51,7 +48,7 @@ def _best_text(study: Study, in_use: Cut | None) -> str:
         reasons.price_range(study),
         reasons.loss_ranking(study),
     ]
-    choice = paragraphs(findings, aligned(tables.side_by_side(study, in_use)))
+    choice = paragraphs(findings, aligned(tables.side_by_side(study)))
     if study.test and study.final:
         chosen = f"Chosen on {study.data.name}, {numerals.rows(study.data.rows)}:"
         return _cut_text(study, study.test, study.final, [chosen, choice])

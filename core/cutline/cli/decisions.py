@@ -24,7 +24,7 @@ def check(options: Namespace) -> Answer:
         options, inputs.only_score(options), decision.columns.for_other_file()
     )
     study = fresh_study(decision, inputs.scored_of(options, layout, settings), settings)
-    data, outcome = study.data, decision.view.outcome(study)
+    data, outcome = study.data, study.evaluation
     found = verdicts(study, outcome)
     passed = all(each.holds for each in found)
     said = [_sentence(each) for each in found] or ["The decision has no requirement to check."]

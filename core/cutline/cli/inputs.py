@@ -9,14 +9,14 @@ from cutline.analyses.study import Study
 from cutline.data.dataset import Dataset
 from cutline.data.files import open_table
 from cutline.errors import InputError
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
-from cutline.views.view import View
 
-Options = TypeVar("Options", Layout, Settings, View)
+Options = TypeVar("Options", Layout, Settings)
 
 
 def table_of(options: Namespace) -> Table:
@@ -74,25 +74,34 @@ def _for_counting(options: Namespace, layout: Layout, settings: Settings) -> Ope
 def study_of(options: Namespace, score: str | None = None) -> Study:
     opening = _for_counting(options, layout_of(options, score or only_score(options)), Settings())
     scored = opening.read()
-    study = Study(scored, opening.settings, opening.test_rows(scored))
-    return _over(View(), vars(options)).checked(study, choosing="maximize" in options)
+    study = Study(scored, opening.settings, opening.test_rows(scored), _policies(options))
+    return study.checked(choosing="maximize" in options)
+
+
+def _policies(options: Namespace, saved: Policies | None = None) -> Policies:
+    """A typed threshold takes the place of the saved one to act on."""
+    saved, typed = saved or Policies(), vars(options).get("threshold")
+    review = saved.current.texts[1] if saved.current else None
+    current = saved.current if typed is None else Policy.typed(typed, review)
+    in_use = Policy.typed(vars(options).get("in_use")) or saved.in_use
+    return replace(saved, current=current, in_use=in_use)
 
 
 def opening_of(options: Namespace) -> Opening:
     """Two classes or many. The options go over what a decision file says."""
-    layout, settings, view = Layout(), Settings(), View()
+    layout, settings, policies = Layout(), Settings(), Policies()
     if options.decision:
         from cutline.decisions.decision import Decision  # only this option needs it
 
         saved = Decision.load(read_file(options.decision))
-        layout, settings, view = saved.columns, saved.settings, saved.view
+        layout, settings, policies = saved.columns, saved.settings, saved.policies
     several = tuple(options.score) if len(options.score) > 1 else ()
     table, lake = _table_and_lake(options)
     return Opening(
         table,
         layout_of(options, None if several else only_score(options), layout),
         _over(settings, vars(options)),
-        _over(view, vars(options)),
+        _policies(options, policies),
         _test_table(options),
         class_scores=several,
         lake=lake,

@@ -23,7 +23,7 @@ def report(options: Namespace) -> Answer:
             raise Doubt(
                 f'Which class is positive, "{sides.positive}" or "{sides.negative}"?', "positive"
             )
-        made = board_report(study, opening.view.or_recommended(study))
+        made = board_report(study.or_recommended())
     content = made.html.encode()
     save(content, options.output, inputs.paths_of(options))
     return Answer(

@@ -12,8 +12,9 @@ from cutline.counts.metrics import METRICS
 from cutline.data.dataset import Dataset
 from cutline.decisions.decision import Decision
 from cutline.inference.intervals import Interval, metric_intervals, share_interval
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Requirement
+from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 
 _MOST_ROWS = 10_000
@@ -40,7 +41,8 @@ def fresh_study(decision: Decision, scored: Dataset, settings: Settings) -> Stud
     decision.rule.refuse_another_scale(scored.sides.score, _scores_by_row(scored))
     if decision.rule.is_float32 and scored.is_in_memory:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
-    return decision.view.checked(Study(scored, replace(settings, split=None)), choosing=False)
+    current = Policies(Policy(decision.rule.thresholds))
+    return Study(scored, replace(settings, split=None), policies=current).checked(choosing=False)
 
 
 def _scores_by_row(scored: Dataset) -> Array:

@@ -7,18 +7,19 @@ from msgspec.structs import asdict
 
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
-from cutline.counts.decimals import parse_threshold, threshold_text
-from cutline.decisions import files
+from cutline.counts.decimals import parse_threshold
+from cutline.decisions import files, format_2
 from cutline.decisions.facts import data_of, written_of
 from cutline.decisions.format_2 import Data, Threshold, Written
 from cutline.decisions.rule import Rule
+from cutline.decisions.scenarios import loaded_scenario, loaded_score, saved_scenario, saved_score
 from cutline.errors import CutlineError, InputError
+from cutline.policy.policy import Policies, Policy, Score
 from cutline.policy.settings import Settings
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.views import answers
 from cutline.views.plain_json import plain_json
-from cutline.views.view import Scenario, View
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,16 @@ class Decision:
     columns: Layout
     settings: Settings
     in_use: str | None
-    scenarios: tuple[Scenario, ...]
+    scenarios: tuple[format_2.Scenario, ...]
     data: Data
     expected: dict[str, Any]
     written: Written
+    in_use_score: format_2.Score | None
 
     @classmethod
-    def of(cls, study: Study, view: View) -> "Decision":
-        scored, outcome = study.scored, view.outcome(study)
-        review = outcome.review_cut.threshold if outcome.review_cut else None
+    def of(cls, study: Study) -> "Decision":
+        scored, outcome, policies = study.scored, study.evaluation, study.policies.on(study.score)
+        review = outcome.widest.threshold if outcome.has_review else None
         thresholds = plain_json({"act": outcome.cut.threshold, "review": review})
         expected = plain_json(answers.about_cut(outcome))
         del expected["threshold"]
@@ -53,8 +55,9 @@ class Decision:
             negative=scored.sides.negative,
             columns=scored.layout,
             settings=study.settings,
-            in_use=view.in_use,
-            scenarios=view.scenarios,
+            in_use=policies.in_use.texts[0] if policies.in_use else None,
+            in_use_score=saved_score(policies.in_use.score) if policies.in_use else None,
+            scenarios=tuple(map(saved_scenario, policies.scenarios)),
             data=data_of(study, (outcome.cut.threshold, review)),
             expected={"on": study.data.name, "rows": study.data.rows} | expected,
             written=written_of(study),
@@ -66,11 +69,10 @@ class Decision:
         live: dict[str, Any] = {
             "columns": Layout(**asdict(file.columns)),
             "settings": Settings(**asdict(file.settings)),
-            "scenarios": tuple(Scenario(**asdict(each)) for each in file.scenarios),
         }
         decision = cls(**{each.name: getattr(file, each.name) for each in fields(cls)} | live)
         try:
-            _ = decision.rule, decision.settings.goal
+            _ = decision.rule, decision.policies, decision.settings.goal
         except CutlineError as error:
             raise files.damaged(source, error) from error
         return decision
@@ -79,9 +81,15 @@ class Decision:
         return files.write({each.name: getattr(self, each.name) for each in fields(self)})
 
     @property
-    def view(self) -> View:
-        act, *review = map(threshold_text, self.rule.thresholds)
-        return View(act, review[0] if review else None, self.in_use, scenarios=self.scenarios)
+    def policies(self) -> Policies:
+        rule, settings = self.rule, self.settings
+        in_use = loaded_score(self.in_use_score) or Score(rule.score, rule.lower, rule.times)
+        is_plain = in_use == Score(rule.score, rule.lower)
+        return Policies(
+            Policy(rule.thresholds),
+            Policy.typed(self.in_use, score=None if is_plain else in_use),
+            tuple(loaded_scenario(each, settings) for each in self.scenarios),
+        )
 
     @cached_property
     def rule(self) -> Rule:

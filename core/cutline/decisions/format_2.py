@@ -46,12 +46,30 @@ class Settings(Struct, frozen=True):
     date_order: str | None
 
 
+class Score(Struct, frozen=True):
+    column: str
+    lower: bool
+    times: str | None
+
+
+class Prices(Struct, frozen=True):
+    tp_cost: str | None
+    fp_cost: str | None
+    fn_cost: str | None
+    tn_cost: str | None
+    review_cost: float | None
+
+
 class Scenario(Struct, frozen=True):
+    """With no `score` or `prices` it has the decision's, with `fp` and `fn` as their factors."""
+
     name: str
     threshold: str
     fp: float
     fn: float
-    review_threshold: str | None
+    review_threshold: str | None = None
+    score: Score | None = None
+    prices: Prices | None = None
 
 
 class Data(Struct, frozen=True):
@@ -91,6 +109,8 @@ class Written(Struct, frozen=True):
 
 
 class File(Struct, frozen=True):
+    """With no `in_use_score`, the threshold in use is on what the decision itself cuts."""
+
     format: Literal["cutline-decision"]
     version: Literal[2]
     threshold: Threshold
@@ -103,3 +123,4 @@ class File(Struct, frozen=True):
     data: Data
     expected: dict[str, Any]
     written: Written = Written()
+    in_use_score: Score | None = None

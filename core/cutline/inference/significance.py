@@ -15,7 +15,7 @@ from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.kernels.threads import in_pieces, pieces
 from cutline.inference.intervals import TAIL
 from cutline.inference.strata import ADDED, UNCHANGED
-from cutline.policy.advice import Estimate
+from cutline.policy.evaluation import Estimate
 
 RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - TAIL)

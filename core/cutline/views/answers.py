@@ -3,9 +3,8 @@
 from typing import Any
 
 from cutline.analyses.study import Study
-from cutline.counts.cut import Cut
 from cutline.data.dataset import Dataset
-from cutline.policy.advice import Estimate, Evaluation
+from cutline.policy.evaluation import Estimate, Evaluation
 from cutline.views import notes, phrases
 from cutline.views.plain_json import plain_json
 
@@ -33,7 +32,8 @@ def about_cut(outcome: Evaluation) -> dict[str, Any]:
         "intervals": outcome.intervals,
         "cost": {"total": outcome.cost, "interval": _ends(estimate), **outcome.cost_parts},
     }
-    if (review := outcome.review_cut) is not None:
+    if outcome.has_review:
+        review = outcome.widest
         answer["review"] = {
             "threshold": review.threshold,
             "reviewed": sum(outcome.reviewed),
@@ -45,7 +45,7 @@ def about_cut(outcome: Evaluation) -> dict[str, Any]:
 
 def all_notes(study: Study, data: Dataset, outcome: Evaluation) -> list[str]:
     found = [*notes.reading_notes(data), *notes.cautions(study, data)]
-    if outcome.review_cut is None:
+    if not outcome.has_review:
         found.append(phrases.verdict(data.sides.positive, data.sides.negative, outcome.cut))
     if study.settings.prices_are_assumed:
         found.append(phrases.TEMPLATES["assumed"])
@@ -53,7 +53,7 @@ def all_notes(study: Study, data: Dataset, outcome: Evaluation) -> list[str]:
 
 
 def at_answer(
-    study: Study, data: Dataset, outcome: Evaluation, in_use: Cut | None = None
+    study: Study, data: Dataset, outcome: Evaluation, in_use: Evaluation | None = None
 ) -> dict[str, Any]:
     sweep = outcome.costs.sweep
     answer = about_data(data) | about_cut(outcome)
@@ -68,15 +68,16 @@ def at_answer(
     if sweep.is_restated:
         answer["observed_matrix"] = sweep.observed.cut(outcome.cut.step).by_cell()
     if in_use is not None:
-        old = sweep.at(in_use.threshold)
-        answer["in_use"] = brief(Evaluation(outcome.costs, old))
-        answer["saving"] = estimated(outcome.saving_against(old))
+        answer["in_use"], answer["saving"] = (
+            brief(in_use),
+            estimated(outcome.saving_against(in_use)),
+        )
     return plain_json(answer | {"notes": all_notes(study, data, outcome)})
 
 
-def best_answer(study: Study, in_use: Cut | None) -> dict[str, Any]:
+def best_answer(study: Study) -> dict[str, Any]:
     """With final test rows, the answer is about them, and "development" about the choice."""
-    advice, goal = study.advice, study.settings.goal
+    advice, goal, in_use = study.advice, study.settings.goal, study.in_use
     answer = at_answer(study, study.data, advice.outcome, in_use)
     answer["cost"]["interval"] = _ends(advice.cost)
     if in_use is not None:
@@ -94,6 +95,7 @@ def best_answer(study: Study, in_use: Cut | None) -> dict[str, Any]:
         "rank_by_loss": ranking and brief(ranking.outcome) | {"saving": estimated(ranking.saving)},
     }
     if study.test and study.final:
+        in_use = study.on_test_rows(study.policies.in_use)
         answer = at_answer(study, study.test, study.final, in_use) | {"development": answer}
     return plain_json(answer)
 

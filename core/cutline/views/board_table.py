@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Hashable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cutline.analyses.study import Study
-from cutline.caching import cached_property
+from cutline.caching import Cache, cached_property
 from cutline.counts.arrays import Array
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
@@ -15,8 +16,10 @@ from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import stop_steps
+from cutline.data.dataset import Dataset
 from cutline.inference.intervals import share_interval
 from cutline.inference.uncertainty import CurveBands
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import ROUNDING
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
@@ -25,6 +28,7 @@ from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
 HEADLINE_RATES = ("recall", "precision", "accuracy")
 _ROUND_SCORES = 1000
 DOTS = 1000
+_BOARDS: WeakKeyDictionary[Dataset, Cache] = WeakKeyDictionary()
 
 
 def board_key(study: Study) -> Hashable:
@@ -34,8 +38,8 @@ def board_key(study: Study) -> Hashable:
 
 
 def board_of(study: Study) -> "Board":
-    """The latest board is kept with its rows."""
-    return study.data.derived("board", lambda: Board(study), board_key(study))
+    """The latest board is kept for as long as its rows are."""
+    return _BOARDS.setdefault(study.data, Cache())("board", lambda: Board(study), board_key(study))
 
 
 class Board:
@@ -54,37 +58,44 @@ class Board:
         self.scales: dict[str, Scale] = {"score": by_score, "rows": ByRows(costs.sweep, steps)}
         self.usual_scale = "rows" if by_score.is_cramped() else "score"
 
-    def _positions(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, Array]:
-        counts = self._costs.sweep.counts(steps)
+    def _positions(self, counts: Counts, thresholds: Sequence[float | None]) -> dict[str, Array]:
         scores, flagged = np.array(thresholds, float), counts.tp + counts.fp
         return {name: scale.positions(scores, flagged) for name, scale in self.scales.items()}
 
     def positions_of(self, steps: Array) -> dict[str, Array]:
-        return self._positions(steps, [self._costs.sweep.threshold_of(step) for step in steps])
-
-    def _stops(self, steps: Array, thresholds: Sequence[float | None]) -> dict[str, list[Any]]:
         sweep = self._costs.sweep
-        counts, squares, units = sweep.counts(steps), sweep.squares(steps), self._costs.units(steps)
+        return self._positions(sweep.counts(steps), [sweep.threshold_of(step) for step in steps])
+
+    def _stops(
+        self, steps: Array, thresholds: Sequence[float | None], costs: Costs | None = None
+    ) -> dict[str, list[Any]]:
+        costs = costs or self._costs
+        sweep = costs.sweep
+        counts, squares, units = sweep.counts(steps), sweep.squares(steps), costs.units(steps)
         exact = {"step": steps, "verdict": phrases.verdict_codes(counts), **counts.by_cell()}
-        exact |= {f"{c}_units": units[c] for c in CELLS if self._costs.prices[c].column}
+        exact |= {f"{c}_units": units[c] for c in CELLS if costs.prices[c].column}
         exact |= {f"{cell}_dots": size for cell, size in dots(counts).by_cell().items()}
         exact["flagged"] = METRICS["flagged"].of(counts)
         shown = {name: metric.of(counts) for name, metric in METRICS.items() if name not in exact}
         for name in HEADLINE_RATES:
             bounds = share_interval(METRICS[name], counts, squares)
             shown[f"{name}_low"], shown[f"{name}_high"] = bounds
-        shown |= {f"at_{name}": at for name, at in self._positions(steps, thresholds).items()}
+        shown |= {f"at_{name}": at for name, at in self._positions(counts, thresholds).items()}
         return (
             {"threshold": list(map(threshold_text, thresholds))}
             | {name: values.tolist() for name, values in exact.items()}
             | {name: column(values) for name, values in shown.items()}
         )
 
-    def stop(self, cut: Cut | None) -> dict[str, Any] | None:
-        if cut is None:
-            return None
-        stops = self._stops(np.array([cut.step]), [cut.threshold])
-        return {name: values[0] for name, values in stops.items()}
+    def stop(self, cut: Cut, costs: Costs | None = None) -> dict[str, Any]:
+        """With `costs`, the cut is on their score, and has no place on this board's track."""
+        stops = self._stops(np.array([cut.step]), [cut.threshold], costs)
+        elsewhere = {"step": -1, "at_score": None} if costs else {}
+        return {name: values[0] for name, values in stops.items()} | elsewhere
+
+    def tiers(self, outcome: Evaluation, elsewhere: bool = False) -> dict[str, Any]:
+        act, *review = (self.stop(c, outcome.costs if elsewhere else None) for c in outcome.cuts)
+        return {"cut": act, "review_cut": review[0] if review else None}
 
     @cached_property
     def json(self) -> str:

@@ -10,7 +10,7 @@ from cutline.analyses.study import Study
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import spread_steps
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.views import numerals, phrases, reasons, style
 from cutline.views.plain_json import plain_json
 from cutline.views.style import COLOURS, Figure
@@ -42,7 +42,7 @@ def textbook(study: Study, calibration: Calibration) -> str:
     if threshold is None:
         return ""
     cheapest = study.cheapest
-    by_the_book = Evaluation(study.costs, study.costs.sweep.at(threshold))
+    by_the_book = Evaluation.of(study.costs, study.costs.sweep.at(threshold))
     found = (
         f"The textbook cut, false alarm / (false alarm + miss), is {threshold:.4g}. "
         f"The cheapest found is {phrases.threshold_name(cheapest.cut)}"

@@ -11,8 +11,9 @@ from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.labels import conventional_pair
 from cutline.data.dataset import Dataset
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import ROUNDING
+from cutline.policy.policy import Policy, Score
 from cutline.views import numerals
 
 CELL_NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarms", "tn": "passed"}
@@ -101,16 +102,16 @@ def counts_sentence(positive: str, negative: str, counts: Counts) -> str:
 
 def what_it_does(data: Dataset, outcome: Evaluation) -> str:
     classes, cut = (data.sides.positive, data.sides.negative), outcome.cut
-    if outcome.review_cut is None:
+    if not outcome.has_review:
         return counts_sentence(*classes, cut)
     values = class_values(*classes, cut) | cut.by_cell()
     found, reviews = outcome.reviewed[0], sum(outcome.reviewed)
-    values |= {"fn": outcome.review_cut.fn, "found": found, "reviews": reviews}
+    values |= {"fn": outcome.widest.fn, "found": found, "reviews": reviews}
     return fill(TEMPLATES["does_with_review"], values)
 
 
-def change(old: Cut, new: Evaluation) -> str:
-    steps = {"fp": new.cut.fp - old.fp, "fn": (new.review_cut or new.cut).fn - old.fn}
+def change(old: Evaluation, new: Evaluation) -> str:
+    steps = {cell: new.after_review[cell] - old.after_review[cell] for cell in ("fp", "fn")}
     values: dict[str, Any] = {cell: abs(step) for cell, step in steps.items()}
     values |= {f"{cell}_way": "fewer" if step < 0 else "more" for cell, step in steps.items()}
     return fill(TEMPLATES["change"], values)
@@ -128,9 +129,22 @@ def threshold_name(cut: Cut) -> str:
     return threshold_text(cut.threshold) or "flag nothing"
 
 
+def score_name(score: Score) -> str:
+    return f"{score.column} × {score.times}" if score.times else score.column
+
+
+def policy_name(policy: Policy, shown: Score) -> str:
+    """Its thresholds, with its score if that is not the one on show."""
+    texts = (threshold_text(each) or "flag nothing" for each in policy.thresholds)
+    thresholds, score = ", review ".join(dict.fromkeys(texts)), policy.score
+    if score is None or score == shown or policy.thresholds[-1] is None:
+        return thresholds
+    return f"{score_name(score)} {'≤' if score.lower else '≥'} {thresholds}"
+
+
 def rule(data: Dataset, outcome: Evaluation) -> str:
-    cut, review = outcome.cut, outcome.review_cut
-    if review is None or review.step == cut.step:
+    cut, review = outcome.cut, outcome.widest
+    if review.step == cut.step:
         if cut.threshold is None:
             return "Flag nothing"
         return f"Call it {data.sides.positive} when {condition(data, cut)}"

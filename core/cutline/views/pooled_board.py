@@ -9,18 +9,17 @@ from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts, are_private, 
 from cutline.analyses.study import Study
 from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
-from cutline.errors import UnmetRequirement, listed
+from cutline.errors import listed
 from cutline.inference.intervals import middle
 from cutline.inference.pooling import pooled_between
 from cutline.inference.uncertainty import Band, CurveBands, _rate_bands
-from cutline.policy.advice import Advice, Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.views import notes
-from cutline.views.board_state import as_good_spans, board_state
+from cutline.views.board_state import Display, as_good_spans, board_state
 from cutline.views.board_table import Board
 from cutline.views.phrases import threshold_name
 from cutline.views.plain_json import plain_json
 from cutline.views.scales import ByScore, ByStops
-from cutline.views.view import View
 
 _BAND_POINTS = 320
 POOLED = (
@@ -31,9 +30,21 @@ UNMET = "No cut meets the requirements."
 _TWO_DIGITS = [float(f"{lead}e{power}") for power in range(-12, 18) for lead in range(10, 100)]
 
 
-def needs_pooling(study: Study) -> bool:
-    sweep = study.costs.sweep
-    return bool(priced_columns(study.costs)) or are_private(sweep.weights, sweep.weight_kind)
+def needs_pooling(costs: Costs) -> bool:
+    sweep = costs.sweep
+    return bool(priced_columns(costs)) or are_private(sweep.weights, sweep.weight_kind)
+
+
+def fit_to_send(study: Study) -> tuple[Study, list[str]]:
+    """Without the policies whose sums this board cannot pool, and a note that names them."""
+    in_use, kept = study.in_use, study.scenarios
+    unfit = [s for s, e in kept.items() if needs_pooling(e.costs) and not study.can_show(e)]
+    names = [f"“{each.name}”" for each in unfit]
+    study = study.with_policies(scenarios=tuple(each for each in kept if each not in unfit))
+    if in_use and needs_pooling(in_use.costs) and not in_use.ranks_like(study.evaluation):
+        study, names = study.with_policies(in_use=None), ["the cut in use", *names]
+    note = f"Left out, as their sums could give a row's value away: {listed(names)}."
+    return study, [note] * bool(names)
 
 
 def pooled_tally(
@@ -51,18 +62,12 @@ def counted_on(sweep: PooledCounts, outcome: Evaluation) -> Evaluation:
 class PooledBoard(Board):
     """The user's own cuts keep their thresholds, and become stops in this order where they can."""
 
-    def __init__(self, study: Study, view: View) -> None:
+    def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._study, self._view = study, view
-        self.advice: Advice | None
-        try:
-            self.advice = study.advice
-        except UnmetRequirement:
-            self.advice = None
-        in_use = view.cut_in_use(study)
-        self._named = [("the chosen cut", view.outcome(study))]
-        self._named += [("the cut in use", Evaluation(study.costs, in_use))] if in_use else []
-        self._named += [(f"“{each.name}”", each.outcome(study)) for each in view.scenarios]
+        self._study, self.advice = study, study.advice_if_any
+        self._named = [("the chosen cut", study.evaluation)]
+        self._named += [("the cut in use", study.in_use)] if study.in_use else []
+        self._named += [(f"“{s.name}”", e) for s, e in study.scenarios.items() if study.can_show(e)]
         wanted, steps = [outcome for _, outcome in self._named], self.steps
         if by_loss := study.settings.rank_by_loss:
             # Any other threshold would be nearly one row's score × amount.
@@ -75,7 +80,7 @@ class PooledBoard(Board):
         self._lay_out(Costs(sweep, study.costs.prices), sweep.safe, by_score)
 
     def shown(self, outcome: Evaluation) -> Evaluation:
-        return counted_on(self.sweep, outcome)
+        return counted_on(self.sweep, outcome) if needs_pooling(outcome.costs) else outcome
 
     def holds(self, outcome: Evaluation) -> bool:
         named = [step for _, each in self._named for step in each.pair]
@@ -95,7 +100,7 @@ class PooledBoard(Board):
                 "withheld: each counts as 1."
             )
         cuts = [(n, each.cut) for n, each in self._named]
-        cuts += [("the review cut", each.review_cut) for _, each in self._named if each.review_cut]
+        cuts += [("the review cut", each.widest) for _, each in self._named if each.has_review]
         near = (f"{n} ({threshold_name(cut)})" for n, cut in cuts if cut.step not in self.steps)
         if where := listed(dict.fromkeys(near)):
             said.append(
@@ -108,9 +113,9 @@ class PooledBoard(Board):
             said += ["The recommended cut is left out."] * (not self.holds(self.advice.outcome))
         return said
 
-    def state(self) -> dict[str, Any]:
+    def state(self, display: Display | None) -> dict[str, Any]:
         study, advice = self._study, self.advice
-        state = board_state(self, study, self._view, resampled=False)
+        state = board_state(self, study, resampled=False, display=display)
         # The usual text about unmet requirements gives the rates of a cut that may be no stop.
         state["notes"] = [*notes.cautions(study), *[UNMET] * (advice is None), *self.notes]
         if not self.holds(study.cheapest):

@@ -9,15 +9,14 @@ import numpy as np
 
 from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts
 from cutline.analyses.study import Study
-from cutline.counts.cut import Cut
-from cutline.policy.advice import Advice, Estimate, Evaluation
+from cutline.policy.advice import Advice
+from cutline.policy.evaluation import Estimate, Evaluation
 from cutline.views import numerals, phrases, reasons, tables
 from cutline.views.pooled_board import UNMET, PooledBoard, counted_on, pooled_tally
-from cutline.views.view import View
 
 
-def pooled_costs(study: Study, view: View, board: PooledBoard) -> list[str]:
-    outcome, in_use, advice = view.outcome(study), view.cut_in_use(study), board.advice
+def pooled_costs(study: Study, board: PooledBoard) -> list[str]:
+    outcome, in_use, advice = study.evaluation, study.in_use, board.advice
     is_recommended = advice is not None and advice.outcome.pair == outcome.pair
     said = [tables.cost_sum(board.shown(outcome), study.settings.currency)]
     said += _estimates(study, board.sweep, outcome, in_use, advice if is_recommended else None)
@@ -34,7 +33,7 @@ def pooled_costs(study: Study, view: View, board: PooledBoard) -> list[str]:
             f"The recommended cut is another: “{phrases.rule(study.data, advice.outcome)}”."
         )
     said.append(_held_out(study, board.sweep, advice))
-    return said + (_final_test(study, in_use) if is_recommended and study.test else [])
+    return said + (_final_test(study) if is_recommended and study.test else [])
 
 
 def _held_out(study: Study, sweep: PooledCounts, advice: Advice) -> str:
@@ -53,7 +52,7 @@ def _estimates(
     study: Study,
     sweep: PooledCounts,
     outcome: Evaluation,
-    in_use: Cut | None,
+    in_use: Evaluation | None,
     advice: Advice | None,
 ) -> list[str]:
     """The interval of the cost and the saving, at cuts whose sums are exact."""
@@ -61,17 +60,17 @@ def _estimates(
         return ["(approximate)."]
     cost = advice.cost if advice else outcome.cost_estimate
     said = [f"(95% interval {reasons.span(study, _widened(cost))})."]
-    if in_use and sweep.is_exact(Evaluation(outcome.costs, in_use)):
+    if in_use and sweep.is_exact(in_use):
         saving = (advice or outcome).saving_against(in_use)
         said.append(reasons.saving(study, in_use, outcome, _widened(saving)))
     return said
 
 
-def _final_test(study: Study, in_use: Cut | None) -> list[str]:
+def _final_test(study: Study) -> list[str]:
     test, final = study.test, study.final
     assert test and final
-    old = in_use and final.costs.sweep.at(in_use.threshold)
-    wanted = [final, Evaluation(final.costs, old)] if old else [final]
+    old = study.on_test_rows(study.policies.in_use)
+    wanted = [final, old] if old else [final]
     sweep = pooled_tally(study, final.costs, np.array([0]), wanted)
     rows = f"On the {numerals.rows(test.rows)} of {test.name}, which had no say in the choice"
     if not sweep.is_exact(final):

@@ -3,12 +3,11 @@
 import math
 
 from cutline.analyses.study import Study
-from cutline.counts.cut import Cut
 from cutline.counts.metrics import METRICS
 from cutline.errors import listed
 from cutline.inference.guarantees import guarantees
-from cutline.policy.advice import Estimate, Evaluation
-from cutline.policy.goal import Requirement
+from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.policy.goal import ROUNDING, Requirement
 from cutline.policy.search import CHEAPEST
 from cutline.policy.sensitivity import TOLERANCE
 from cutline.views import numerals, phrases
@@ -67,6 +66,28 @@ def why(study: Study) -> list[str]:
     return said
 
 
+def departures(study: Study) -> list[str]:
+    """Where the current policy is not what the question asks for."""
+    current, review, advice = study.evaluation, study.settings.review, study.advice_if_any
+    broken = []
+    for each in study.broken_requirements:
+        value = numerals.metric_value(each.metric, each.metric.of(current.cut))
+        broken.append(f"{in_words(each)} (it is {value})")
+    if review and sum(current.reviewed) > review.capacity * (1 + ROUNDING):
+        limit, reviews = map(numerals.count, (review.capacity, sum(current.reviewed)))
+        broken.append(f"at most {limit} reviews (it takes {reviews})")
+    said = [f"This rule breaks what you require: {listed(broken)}."] * bool(broken)
+    if advice and study.has_a_goal and not advice.outcome.is_same_as(current):
+        costs = (
+            numerals.money(each.cost, study.settings.currency) for each in (advice.outcome, current)
+        )
+        said.append(
+            f"It is not the recommended rule, “{phrases.rule(study.data, advice.outcome)}”, "
+            f"which costs {' against '.join(costs)}."
+        )
+    return said
+
+
 def promise(study: Study) -> str:
     goal = study.settings.goal
     floors = guarantees(goal)
@@ -84,12 +105,17 @@ def promise(study: Study) -> str:
     ) + (f" Held on these rows only: {listed(others)}." if others else "")
 
 
-def saving(study: Study, old: Cut, new: Evaluation, estimate: Estimate) -> str:
-    if new.pair == (old.step, old.step):
+def in_use_name(study: Study) -> str:
+    in_use = study.policies.on(study.score).in_use
+    return phrases.policy_name(in_use, study.score) if in_use else ""
+
+
+def saving(study: Study, old: Evaluation, new: Evaluation, estimate: Estimate) -> str:
+    if new.is_same_as(old):
         return "It is the cut in use."
     unclear = " That is within noise." if estimate.low <= 0 <= estimate.high else ""
     return (
-        f"Against the cut in use ({threshold_name(old)}) it saves "
+        f"Against the cut in use ({in_use_name(study)}) it saves "
         f"{roughly(study, estimate.value)} (95% interval {span(study, estimate)}): "
         f"{phrases.change(old, new)}.{unclear}"
     )
@@ -108,7 +134,7 @@ def honest_cost(study: Study) -> str:
 
 
 def rates(outcome: Evaluation) -> str:
-    if outcome.review_cut:
+    if outcome.has_review:
         return ""
     parts = [
         f"{name} is {numerals.percent(outcome.cut.metric(name))} "
@@ -119,7 +145,7 @@ def rates(outcome: Evaluation) -> str:
     return f"With 95% intervals, {listed(parts)}." if parts else ""
 
 
-def final_test(study: Study, in_use: Cut | None) -> list[str]:
+def final_test(study: Study) -> list[str]:
     """What the recommended cut does on rows that had no say in it."""
     test, final = study.test, study.final
     assert test and final
@@ -130,8 +156,7 @@ def final_test(study: Study, in_use: Cut | None) -> list[str]:
         f"It costs {roughly(study, cost.value)} (95% interval {span(study, cost)}).",
         rates(final),
     ]
-    if in_use is not None:
-        old = final.costs.sweep.at(in_use.threshold)
+    if old := study.on_test_rows(study.policies.in_use):
         said.append(saving(study, old, final, final.saving_against(old)))
     return said
 

@@ -14,7 +14,7 @@ from cutline.counts.confusion import Confusion
 from cutline.counts.metrics import METRICS
 from cutline.data.groupings import suitable_groupings
 from cutline.errors import UnmetRequirement, listed
-from cutline.policy.advice import Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.settings import price_text
 from cutline.reading.roles.identifiers import identifies
 from cutline.views import (
@@ -31,7 +31,6 @@ from cutline.views.markup import html_table
 from cutline.views.phrases import PRICE_NAMES
 from cutline.views.pooled_board import POOLED, PooledBoard
 from cutline.views.pooled_costs import pooled_costs
-from cutline.views.view import View
 
 _RATES = ("recall", "precision", "specificity", "accuracy")
 _MOST_FINDINGS = 4
@@ -44,13 +43,13 @@ def _section(title: str, sentences: Iterable[str], *table: tables.Rows) -> str:
     return f"<h2>{escape(title)}</h2>{paragraph}{''.join(map(html_table, table))}"
 
 
-def decision_record(study: Study, view: View, pooled: PooledBoard | None = None) -> str:
+def decision_record(study: Study, pooled: PooledBoard | None = None) -> str:
     """With `pooled`, it holds no sum that this board does not."""
 
     def shown(outcome: Evaluation) -> Evaluation:
         return pooled.shown(outcome) if pooled else outcome
 
-    data, settings, true = study.data, study.settings, view.outcome(study)
+    data, settings, true = study.data, study.settings, study.evaluation
     outcome, cautions = (
         shown(true),
         notes.cautions(study) + ([POOLED, *pooled.notes] if pooled else []),
@@ -65,11 +64,16 @@ def decision_record(study: Study, view: View, pooled: PooledBoard | None = None)
         reasons.in_words(each) + ("" if each.holds(true.cut) else " (not met)")
         for each in settings.goal.requirements
     )
-    rates = [["", *(METRICS[name].title for name in _RATES)], ["Value"], ["95% interval"]]
-    for name in _RATES:
-        rates[1].append(numerals.percent(outcome.cut.metric(name)))
-        rates[2].append(numerals.interval(METRICS[name], outcome.intervals[name]))
-    costs = pooled_costs(study, view, pooled) if pooled else _costs(study, view)
+    rates = [
+        ["After review" * outcome.has_review, *(METRICS[name].title for name in _RATES)],
+        ["Value"],
+        ["95% interval"],
+    ]
+    # With a review band, as in every table: a reviewed row ends in its right cell.
+    for name, interval in outcome.intervals_after_review(_RATES).items():
+        rates[1].append(numerals.percent(METRICS[name].of(outcome.after_review)))
+        rates[2].append(numerals.interval(METRICS[name], interval))
+    costs = pooled_costs(study, pooled) if pooled else _costs(study)
     sections = [
         f"<h1>{escape(phrases.rule(data, outcome))}</h1>",
         _section("Data", [f"{data.name}: {notes.understood(data)}", *cautions]),
@@ -89,18 +93,16 @@ def decision_record(study: Study, view: View, pooled: PooledBoard | None = None)
             rates,
         ),
         _section("What it costs", costs),
-        _section("Segments", _segments(study, view)),
+        _section("Segments", _segments(study)),
     ]
-    if view.scenarios:
-        outcomes = {each.name: shown(each.outcome(study)) for each in view.scenarios}
-        sections.append(
-            _section("Scenarios", [], tables.outcomes_table(outcomes, settings.currency))
-        )
+    if study.scenarios:
+        outcomes = {scenario: shown(each) for scenario, each in study.scenarios.items()}
+        sections.append(_section("Scenarios", [], tables.scenarios_table(study, outcomes)))
     return "".join(sections)
 
 
-def _costs(study: Study, view: View) -> list[str]:
-    outcome, in_use = view.outcome(study), view.cut_in_use(study)
+def _costs(study: Study) -> list[str]:
+    outcome, in_use = study.evaluation, study.in_use
     try:
         advice = study.advice
     except UnmetRequirement as unmet:
@@ -108,7 +110,7 @@ def _costs(study: Study, view: View) -> list[str]:
     if advice and advice.outcome.pair == outcome.pair:
         estimate, saving = advice.cost, advice.saving_against
         others = [*reasons.why(study), reasons.promise(study), reasons.honest_cost(study)]
-        others += reasons.final_test(study, in_use) if study.test else []
+        others += reasons.final_test(study) if study.test else []
     else:
         estimate, saving = outcome.cost_estimate, outcome.saving_against
         if advice:
@@ -125,11 +127,11 @@ def _costs(study: Study, view: View) -> list[str]:
     ]
 
 
-def _segments(study: Study, view: View) -> list[str]:
+def _segments(study: Study) -> list[str]:
     if not study.data.is_in_memory:
         return ["They were not scanned: that needs the rows in memory."]
     scanned = suitable_groupings(study.data, study.settings.date_order)
-    outcome = view.outcome(study).as_one_cut
+    outcome = study.evaluation.as_one_cut
     every = [Segments(outcome, grouping) for grouping in scanned.groupings]
     found = scan(every)
     named = _fit_to_name(study, found, scanned.groupings)

@@ -22,11 +22,10 @@ from cutline.data.multiclass import Labelled
 from cutline.reading.roles.identifiers import classes_identify
 from cutline.saving import save
 from cutline.views import assets, class_findings, notes, record
-from cutline.views.board_state import board_state
+from cutline.views.board_state import Display, board_state
 from cutline.views.board_table import board_of
 from cutline.views.class_board import MOST_SHOWN, ClassBoard, confidence_cut, confidence_steps
-from cutline.views.pooled_board import PooledBoard, needs_pooling
-from cutline.views.view import View
+from cutline.views.pooled_board import PooledBoard, fit_to_send, needs_pooling
 
 _TEMPLATE = Path(__file__).with_name("report.html")
 _POOLED_CLASSES = (
@@ -53,13 +52,15 @@ class Report:
         )
 
 
-def board_report(study: Study, view: View, with_record: bool = True) -> Report:
-    pooled = PooledBoard(study, view) if needs_pooling(study) else None
+def board_report(study: Study, with_record: bool = True, display: Display | None = None) -> Report:
+    study, left_out = fit_to_send(study)
+    pooled = PooledBoard(study) if needs_pooling(study.costs) else None
     board = pooled or board_of(study)
-    state = pooled.state() if pooled else board_state(board, study, view, resampled=True)
-    page = record.decision_record(study, view, pooled) if with_record else ""
+    state = pooled.state(display) if pooled else board_state(board, study, True, display)
+    state["notes"] += left_out
+    page = record.decision_record(study, pooled) if with_record else ""
     made = _report(study.data.name, "board", board.json, state, page)
-    return replace(made, notes=tuple(pooled.notes)) if pooled else made
+    return replace(made, notes=(*(pooled.notes if pooled else ()), *left_out))
 
 
 def classes_report(

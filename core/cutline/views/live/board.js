@@ -124,7 +124,7 @@ export class Board {
       ["ruled-out", "ruled out", state.ruled_out?.[state.scale]],
       ["as-good", "as good within noise", state.as_good?.[state.scale]],
     ]);
-    slider.mark("in-use", "in use", state.in_use);
+    slider.mark("in-use", "in use", state.in_use?.step === -1 ? null : state.in_use);
     slider.mark("cheapest", "cheapest", state.cheapest);
     const isAnother = state.recommended?.step !== state.cheapest.step;
     slider.mark("recommended", "recommended", isAnother ? state.recommended : null);

@@ -103,20 +103,17 @@ export class Meeting {
   /** @param {string} name */
   keep(name) {
     const { cut, review_cut, prices, scenarios } = this.board.state;
-    const kept = { name, cut, review_cut, prices: { fp: prices.fp, fn: prices.fn } };
+    const kept = { name, cut, review_cut, prices: { fp: prices.fp, fn: prices.fn }, isNew: true };
     const at = scenarios.findIndex((each) => each.name === name);
     this.store(at < 0 ? [...scenarios, kept] : scenarios.with(at, kept));
   }
 
   /** @param {Scenario[]} scenarios */
   store(scenarios) {
-    const plain = scenarios.map(({ name, cut, review_cut, prices }) => {
-      return {
-        name,
-        threshold: cut.threshold,
-        review_threshold: review_cut?.threshold ?? null,
-        ...prices,
-      };
+    // Python knows all but the new ones by their names, with their own prices and score.
+    const plain = scenarios.map(({ name, cut, review_cut, prices, isNew }) => {
+      const thresholds = [cut.threshold, review_cut?.threshold ?? null];
+      return isNew ? { name, thresholds, prices } : { name };
     });
     this.board.change({ scenarios }, { scenarios: plain });
   }
@@ -126,6 +123,11 @@ export class Meeting {
     const { board } = this;
     const scenario = board.state.scenarios[at];
     if (!scenario) return;
+    if (scenario.elsewhere) {
+      if (board.host.send) board.ask({ recall: scenario.name });
+      else board.refuse(`“${scenario.name}” has another score or other prices than this file.`);
+      return;
+    }
     board.stops.add(scenario.cut);
     board.move(scenario.cut);
     if (board.state.review_cut) board.move(scenario.review_cut ?? scenario.cut, 1);

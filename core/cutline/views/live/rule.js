@@ -98,8 +98,9 @@ export class Rule {
       const [fp, fn] = [cut.fp - in_use.fp, review.fn - in_use.fn];
       const [fp_way, fn_way] = [fp, fn].map((step) => (step < 0 ? "fewer" : "more"));
       const steps = fill(templates.change, { fp: Math.abs(fp), fn: Math.abs(fn), fp_way, fn_way });
-      const name = in_use.threshold || "flag nothing";
-      change = fp || fn ? `Against the cut in use (${name}): ${steps}.` : "This is the cut in use.";
+      const name = in_use.name ?? (in_use.threshold || "flag nothing");
+      const differs = fp || fn || in_use.step < 0;
+      change = differs ? `Against the cut in use (${name}): ${steps}.` : "This is the cut in use.";
     }
     setText(this.change, change);
     return sentence;

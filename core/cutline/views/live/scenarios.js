@@ -61,20 +61,22 @@ export class Scenarios {
     const key = JSON.stringify([state.scenarios, tp, tn, state.review, state.currency]);
     if (key === this.drawn) return;
     this.drawn = key;
-    const rows = state.scenarios.map(({ name, cut, review_cut, prices }, at) => {
+    const rows = state.scenarios.map(({ name, cut, review_cut, prices, elsewhere }, at) => {
       const review = review_cut ?? cut;
       const total = cost({ ...state, prices: { ...state.prices, ...prices } }, cut, review);
       const thresholds = [
         ...new Set([cut, review].map((stop) => stop.threshold || "flag nothing")),
       ];
+      const priced = (/** @type {"fp" | "fn"} */ cell) =>
+        [price(prices[cell]), state.price_columns[cell]].filter(Boolean).join(" × ");
       const cells = [
         `${at + 1}`,
         button(name, () => this.actions.recall(at)),
-        thresholds.join(", review "),
-        `${price(prices.fp)} and ${price(prices.fn)}`,
+        elsewhere?.rule ?? thresholds.join(", review "),
+        elsewhere?.prices ?? `${priced("fp")} and ${priced("fn")}`,
         ...[review.flagged, review.tp, review.fn, cut.fp].map(count),
         percent(review.recall),
-        money(total, state.currency),
+        money(elsewhere?.cost ?? total, state.currency),
         button("Remove", () => this.actions.drop(at)),
       ];
       return make("tr", "", {}, ...cells.map((cell) => make("td", "", {}, cell)));

@@ -24,7 +24,7 @@ export class Stops {
 
   /** Takes in a cut that Python counted later. @param {Stop | null | undefined} stop */
   add(stop) {
-    if (!stop) return;
+    if (!stop || stop.step < 0) return; // one on another score has no place among these
     const at = this.all.findIndex((each) => each.step >= stop.step);
     if (this.all[at].step !== stop.step) this.all.splice(at, 0, stop);
   }

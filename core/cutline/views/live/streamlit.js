@@ -39,11 +39,11 @@ class Link {
   /** @param {Record<string, any>} change */
   send(change) {
     this.changes += 1;
-    // A threshold and a number of rows each replace the other.
-    const { threshold, rows, open, ...others } = /** @type {Record<string, any>} */ (
+    // A threshold, a number of rows and a recalled scenario each replace the others.
+    const { threshold, rows, recall, open, ...others } = /** @type {Record<string, any>} */ (
       this.unconfirmed
     );
-    const replaced = "threshold" in change || "rows" in change;
+    const replaced = "threshold" in change || "rows" in change || "recall" in change;
     this.unconfirmed = { ...(replaced ? others : this.unconfirmed), ...change };
     this.setStateValue("message", { number: this.changes, has: this.id, change: this.unconfirmed });
   }

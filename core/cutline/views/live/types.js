@@ -57,6 +57,8 @@
  * @property {Stop} cut
  * @property {Stop | null} review_cut
  * @property {{fp: number, fn: number}} prices
+ * @property {{rule: string, prices: string, cost: number}} [elsewhere]  If only Python can show it.
+ * @property {boolean} [isNew]
  */
 
 /**
