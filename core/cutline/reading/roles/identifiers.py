@@ -25,6 +25,11 @@ _PERSONAL = _words(
     "respondent applicant borrower buyer seller sender recipient payer payee owner holder author "
     "agent rep manager doctor physician teacher driver speaker reviewer analyst assignee contact "
     "subscriber visitor guest player household merchant vendor supplier company employer account "
+    "clinician nurse surgeon radiologist pathologist therapist provider operator technician "
+    "inspector officer advisor adviser underwriter adjuster broker cashier clerk courier worker "
+    "supervisor annotator labeler labeller rater grader approver creator requester reporter "
+    "caller candidate claimant policyholder cardholder beneficiary donor tenant passenger pupil "
+    "assigned who bearbeiter sachbearbeiter mitarbeiter berater host hostname "
     "acct kunde kunden cliente usuario utilisateur first last full given family nick sur vor nach "
     "login email mail phone telephone telefon tel mobile msisdn fax address street postcode zip "
     "postal plz latitude longitude lat lon lng birth birthday dob ssn nino passport iban pan mrn "
@@ -75,6 +80,8 @@ def identifies(column: Column) -> bool:
     words = _split(column.header)
     if _holds_dates(column):
         return bool({"birth", "birthday", "dob", "born"}.intersection(words))
+    if words[-1:] == ["by"]:  # created_by
+        return True
     is_count = bool(re.fullmatch(r"(?i)(n|num|number.of)[ _][a-z]+s", column.header))
     is_described = _subject(words) in _CATEGORIES | _MEASURES or is_count
     if not is_described and (not words or (_ID_WORDS | _PERSONAL).intersection(words)):
