@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from cutline.errors import CutlineError
 from cutline.reading.source import Source
 from pages import widgets
 
@@ -16,7 +17,7 @@ ARRIVED = Event()
 
 
 def uploader(label: str, take: Callable[[Source], object], hint: str | None = None) -> None:
-    """`take` is called once for each file. A refusal is shown by `widgets.show_refusal`."""
+    """`take` is called once for each file. A refusal is shown under the uploader."""
     taken = st.session_state.setdefault("uploads taken", {})
     key = f"{label} {taken.setdefault(label, 0)}"
 
@@ -24,10 +25,14 @@ def uploader(label: str, take: Callable[[Source], object], hint: str | None = No
         if upload := st.session_state[key]:
             taken[label] += 1  # a new key empties the widget
             _forget(upload.file_id)
-            widgets.attempt(take, Source(upload.name, upload.getvalue()))
+            try:
+                take(Source(upload.name, upload.getvalue()))
+            except CutlineError as error:
+                st.session_state[f"{label} refusal"] = str(error)
             ARRIVED.set()
 
     st.file_uploader(label, key=key, on_change=on_upload, help=hint)
+    widgets.show_refusal(f"{label} refusal")
 
 
 def _forget(file_id: str) -> None:

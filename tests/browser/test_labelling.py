@@ -36,3 +36,13 @@ def test_labelled_rows_leave_as_they_came(page, file, tmp_path):
     page.locator("input[type=file]").last.set_input_files(file("id,risk\n1,0.9\n", "other.csv"))
     expect(page.get_by_text('other.csv has no column "score"')).to_be_visible()
     expect(page.get_by_role("button", name="As Parquet")).to_have_count(0)
+
+
+def test_a_refusal_stands_under_its_uploader(page, file):
+    go_to(page, "Share")
+    page.get_by_role("heading", name="Label new rows").wait_for()
+    uploader = page.get_by_test_id("stFileUploader").last
+    uploader.locator("input[type=file]").set_input_files(file(b"\x00\x01", "junk.csv"))
+    refusal = page.get_by_role("alert").filter(has_text="junk.csv")
+    refusal.wait_for()
+    assert 0 < refusal.bounding_box()["y"] - uploader.bounding_box()["y"] < 150
