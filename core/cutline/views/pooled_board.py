@@ -110,7 +110,7 @@ class PooledBoard(Board):
         if not self.holds(self._study.cheapest):
             said.append("“Cheapest” is the cheapest stop in this file, not of all cuts.")
         if self.advice and self.advice.outcome.pair != self._study.cheapest.pair:
-            said += ["The recommended cut is left out."] * (not self.holds(self.advice.outcome))
+            said += ["The recommended cut has no mark."] * (not self.holds(self.advice.outcome))
         return said
 
     def state(self, display: Display | None) -> dict[str, Any]:
