@@ -21,7 +21,7 @@ def script():
         widgets.attempt(share_labels._take, Source("new.csv", b"score\n" + b"0.9\n" * rows))
     widgets.show_refusal()
     space = Workspace(samples.open_sample(samples.FIRST))
-    share_labels.show(space, Decision.of(space.study, space.view))
+    share_labels.show(space, Decision.of(space.study))
 
 
 def with_rows(rows, monkeypatch):
