@@ -1,11 +1,14 @@
 """Two or more models on the same rows."""
 
+from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from cutline.analyses.contest import Contest, Standing
+from cutline.analyses.comparison import Comparison, MatchedCuts
 from cutline.data.models import likely_rivals
+from cutline.errors import Doubt
 from cutline.policy.policy import Policy
 from cutline.reading.roles.kinds import other_columns
 from cutline.views import compare_findings as findings
@@ -27,40 +30,76 @@ def show() -> None:
             text.say("Pick one below. The card-fraud sample on the Data page has two.")
         return
     with headline, st.spinner("Comparing…"):
-        standing = current_standing(space)
-        text.say(findings.headline(standing), kind="headline")
-        text.say(*findings.weak_spots(standing)[:3], kind="caution")
-        text.say(*findings.cautions(standing.contest), kind="caution")
-    contest = standing.contest
-    match = "flagged" if standing.match == "best" else standing.match
-    board = space.made("compare board", lambda: CompareBoard(contest, match), (contest, match))
-    live.show("compare", board.id, lambda: board.json, {"cut": board.stop(standing)}, _moved)
+        try:
+            cuts = matched_cuts(space)
+        except Doubt as doubt:
+            if doubt.setting != "lower_score":
+                raise
+            _ask(space, doubt)
+            return
+        comparison = cuts.comparison
+        text.say(findings.headline(cuts), kind="headline")
+        text.say(*findings.ties(cuts), kind="caution")
+        text.say(*findings.weak_spots(cuts)[:3], kind="caution")
+        text.say(*findings.cautions(comparison), kind="caution")
+    key = (comparison, "flagged" if cuts.match == "best" else cuts.match)
+    board = space.made("compare board", lambda: CompareBoard(*key), key)
+    live.show("compare", board.id, lambda: board.json, board.state(cuts), _moved)
 
     st.subheader("The evidence", anchor=False)
-    text.bullets(findings.evidence(standing))
-    if st.button(f"See the {numerals.rows(int(standing.disputed.sum()))} on which they disagree"):
+    text.bullets(findings.evidence(cuts))
+    if st.button(f"See the {numerals.rows(int(cuts.disputed.sum()))} on which they disagree"):
         space.choices.rows = ("disagree",)
         places.go_to("rows")
+    if cuts.final:
+        with st.container(border=True):
+            st.subheader("On the final test rows", anchor=False)
+            text.say(findings.headline(cuts.final), kind="lead")
+            text.table(findings.table(cuts.final))
+            text.bullets(findings.evidence(cuts.final))
     st.subheader("Which is cheaper at which prices?", anchor=False)
-    text.say(findings.by_ratio(contest.comparison))
-    caption = f"{contest.data.name}, each model at its own cheapest threshold"
-    live.chart(cost_by_ratio(contest.comparison), "Cost at each price ratio", caption)
+    text.say(findings.by_ratio(comparison))
+    caption = f"{comparison.data.name}, each model at its own cheapest threshold"
+    live.chart(cost_by_ratio(comparison), "Cost at each price ratio", caption)
 
 
-def current_standing(space: Workspace) -> Standing:
-    study, choices = space.study, space.choices
-    rivals = choices.rivals or ()
-    contest = space.made("contest", lambda: Contest(study, rivals), (study, rivals))
-    key = (contest, study.evaluation.cut.threshold, choices.match)
-    return space.made("standing", lambda: contest.at(*key[1:]), key)
+def matched_cuts(space: Workspace) -> MatchedCuts:
+    study, rivals = space.study, space.choices.rivals or ()
+    about = (study.scored, study.settings, study.second, rivals)
+    comparison = space.made("comparison", lambda: Comparison.of(study, rivals), about)
+    at = (study.policy.thresholds, space.choices.match)
+    return space.made("matched cuts", lambda: comparison.at(*at), (comparison, at))
+
+
+current_standing = matched_cuts
 
 
 def _moved(change: dict[str, Any]) -> None:
     space = workspace.current()
     if "threshold" in change:
-        space.look(current=Policy.typed(change["threshold"], space.study.policy.texts[1]))
+        space.look(current=Policy.typed(change["threshold"], change.get("review_threshold")))
         if space.choices.match == "best":
             space.choices.match = "flagged"
+
+
+def _ask(space: Workspace, doubt: Doubt) -> None:
+    text.say(str(doubt), kind="headline")
+    flipped = set(_lower_scores(space)) ^ {doubt.choices[0]}
+    label = text.plain(f"Flip “{doubt.choices[0]}”")
+    st.button(label, type="primary", on_click=widgets.attempt, args=(_point, space, flipped))
+
+
+def _lower_scores(space: Workspace) -> list[str]:
+    first, rivals = space.study.score, space.choices.rivals or ()
+    return [first.column] * first.lower + [n for n in rivals if n in space.settings.lower_score]
+
+
+def _point(space: Workspace, lower: Collection[str]) -> None:
+    """Lower means positive for these scores, and for no other."""
+    first = space.study.score
+    space.change(lower_score=tuple(sorted(set(lower) - {first.column})))
+    if first.lower != (first.column in lower):
+        space.correct(lower=not first.lower)
 
 
 def _pickers(space: Workspace) -> None:
@@ -84,6 +123,16 @@ def _pickers(space: Workspace) -> None:
             lambda names: setattr(choices, "rivals", tuple(names)),
             numeric,
             max_selections=_MOST_RIVALS,
+            label_visibility="collapsed",
+        )
+        widgets.bound(
+            st.multiselect,
+            "Lower means positive for",
+            _lower_scores(space),
+            partial(_point, space),
+            [scored.sides.score.name, *choices.rivals],
+            placeholder="Lower means positive for…",
+            format_func="{}: lower is positive".format,
             label_visibility="collapsed",
         )
         widgets.choice(

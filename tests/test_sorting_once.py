@@ -6,7 +6,7 @@ import pytest
 
 import cutline
 from cutline.analyses import rows
-from cutline.analyses.contest import Contest
+from cutline.analyses.comparison import Comparison
 from cutline.analyses.study import Study
 from cutline.counts import cumulative
 from cutline.counts.kernels import census
@@ -34,12 +34,12 @@ def visit_every_page(data, threshold, **settings):
     question = Settings(**{"fn_cost": "amount"} | settings)
     study = Study(data, question, policies=Policies(Policy.typed(threshold)))
     outcome = study.evaluation
-    standing = Contest(study, ("score_b",)).at(outcome.cut.threshold, "flagged")
+    cuts = Comparison.of(study, ["score_b"]).at(study.policy.thresholds)
     return [
         board_report(study),
         answers.best_answer(study),
         study.calibration.misfit,
-        compare_findings.answer(standing),
+        compare_findings.answer(cuts),
         rows.costliest(data, outcome, "fn", study.costs.prices.fn.column),
     ]
 

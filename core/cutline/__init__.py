@@ -16,7 +16,7 @@ from cutline.sweep import Sweep
 
 if TYPE_CHECKING:
     from cutline.analyses.calibration import Calibration
-    from cutline.analyses.comparison import compare
+    from cutline.analyses.from_arrays import compare
     from cutline.analyses.segments import segments
     from cutline.counts.confusion import Confusion
     from cutline.counts.predictions import matrix, predictions
@@ -50,7 +50,7 @@ _ON_DEMAND = {
     "Confusion": "counts.confusion",
     "Lake": "lake",
     "board": "notebook",
-    "compare": "analyses.comparison",
+    "compare": "analyses.from_arrays",
     "matrix": "counts.predictions",
     "predictions": "counts.predictions",
     "read": "data.files",

@@ -16,9 +16,9 @@ def graded(*ends):
     return Sweep(TRUTH, -np.searchsorted(ends, np.arange(ROWS), side="right"))
 
 
-def volumes(sweeps, step, match="flagged"):
-    steps = matched_steps(sweeps, np.array([step]), match)[:, 0]
-    return [volume(sweep.cut(own), match) for sweep, own in zip(sweeps, steps, strict=True)]
+def volumes(sweeps, step, by_recall=False):
+    steps = matched_steps(sweeps, np.array([step]), by_recall)[:, 0]
+    return [volume(sweep.cut(own), by_recall) for sweep, own in zip(sweeps, steps, strict=True)]
 
 
 @pytest.mark.parametrize(
@@ -51,23 +51,23 @@ def test_a_first_model_in_grades_moves_too():
     [(60, [100, 100]), (280, [100, 100]), (340, [200, 200]), (198, [99, 100])],
 )
 def test_the_nearest_recall_that_both_can_reach(flagged, expected):
-    assert volumes([SMOOTH, graded(200, 400)], flagged, "recall") == expected
+    assert volumes([SMOOTH, graded(200, 400)], flagged, by_recall=True) == expected
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.integers(0, 2**16),
     st.lists(st.sampled_from([2, 7, 40, 10**6]), min_size=2, max_size=4),
-    st.sampled_from(["flagged", "recall"]),
+    st.booleans(),
     st.booleans(),
 )
-def test_every_stop_is_matched_within_two_percent(seed, grades, match, weighted):
+def test_every_stop_is_matched_within_two_percent(seed, grades, by_recall, weighted):
     rng = np.random.default_rng(seed)
     truth, weights = rng.random(300) < 0.3, rng.lognormal(size=300) if weighted else None
     sweeps = [Sweep(truth, rng.integers(0, size, 300), None, weights) for size in grades]
-    every = [volume(sweep.counts(), match) for sweep in sweeps]
+    every = [volume(sweep.counts(), by_recall) for sweep in sweeps]
     steps = np.arange(len(every[0]))
-    matched = matched_steps(sweeps, steps, match)
+    matched = matched_steps(sweeps, steps, by_recall)
     first, *others = (own[at] for own, at in zip(every, matched, strict=True))
     assert all((np.abs(each - first) <= 0.0200001 * first).all() for each in others)
     assert np.array_equal(first > 0, every[0] > 0)

@@ -1,25 +1,30 @@
 """Several models on the same rows, compared at cuts that mean the same."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from cutline.analyses.matching import matched_steps
+from cutline.analyses.rows import RowList
+from cutline.analyses.scanning import Finding, worse_somewhere
+from cutline.analyses.study import Study
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
+from cutline.counts.arrays import Array, Flags
 from cutline.counts.costs import Costs
-from cutline.errors import InputError, UnmetRequirement, quoted
+from cutline.data.doubts import points_the_other_way
+from cutline.data.groupings import suitable_groupings
+from cutline.data.models import read_models
+from cutline.errors import Doubt, InputError, UnmetRequirement, quoted
 from cutline.inference.significance import RISK, Areas, Test, mcnemar
 from cutline.inference.strata import switched
 from cutline.inference.uncertainty import switch_intervals
 from cutline.policy.evaluation import Estimate, Evaluation
-from cutline.policy.goal import ROUNDING, Goal
-from cutline.policy.search import CHEAPEST
+from cutline.policy.goal import ROUNDING
+from cutline.policy.policy import Policies
 from cutline.policy.sensitivity import candidate_steps, cheapest_at_some_ratio
-from cutline.sweep import Sweep
 
 Match = Literal["flagged", "recall", "best"]
 RATIOS = np.geomspace(0.01, 1000, 501)
@@ -38,16 +43,53 @@ class Difference:
 
 
 class Comparison:
-    """The first model is the reference: its cut is given, and the others are matched to it."""
+    """One study for each model, alike but for the score. The first model is the reference."""
 
-    def __init__(
-        self, models: Mapping[str, Costs], goal: Goal = CHEAPEST, areas: Areas | None = None
-    ) -> None:
-        """`areas` spares the work on the AUCs, where only the prices have changed."""
-        if len(models) < 2:
+    def __init__(self, studies: Mapping[str, Study], is_final: bool = False) -> None:
+        """With `is_final`, it is about the final test rows."""
+        if len(studies) < 2:
             raise InputError("A comparison needs two or more different score columns.")
-        self.names, self.costs, self.goal = list(models), list(models.values()), goal
-        self._areas = areas or Areas([each.sweep for each in self.costs])
+        self.names, self.studies, self.is_final = list(studies), list(studies.values()), is_final
+        self.datasets = [(is_final and each.test) or each.data for each in self.studies]
+        self.costs = list(map(Study.costs_of, self.studies, self.datasets))
+        self.data, self.settings = self.datasets[0], self.studies[0].settings
+        sweeps = tuple(each.sweep for each in self.datasets)
+        self._areas = self.data.derived("areas", lambda: Areas(sweeps), sweeps)
+        if not is_final:
+            self._check_directions()
+
+    @classmethod
+    def of(cls, study: Study, rivals: Sequence[str]) -> "Comparison":
+        """The study's score against other columns of its data."""
+        directions = {name: name in study.settings.lower_score for name in rivals}
+        return cls(
+            {
+                own.sides.score.name: replace(study, scored=own, second=test, policies=Policies())
+                for own, test in read_models(study.scored, study.second, directions)
+            }
+        )
+
+    def _check_directions(self) -> None:
+        """If all point the other way, a note says that the positive class may be wrong."""
+        turned = [
+            (name, data, auc.value)
+            for name, data, auc in zip(self.names, self.datasets, self.aucs, strict=True)
+            if auc.high < 0.5 and points_the_other_way(data.sweep)
+        ]
+        if 0 < len(turned) < len(self.names):
+            name, data, auc = turned[0]
+            raise Doubt(
+                f"{quoted(name)} points the other way: its AUC is {auc:.2f}, so it seems to be a "
+                f"{'higher' if data.layout.lower else 'lower'} score that means "
+                f"{quoted(data.sides.positive)}.",
+                "lower_score",
+                [name for name, *_ in turned],
+            )
+
+    @cached_property
+    def final(self) -> "Comparison | None":
+        studies = dict(zip(self.names, self.studies, strict=True))
+        return Comparison(studies, is_final=True) if self.studies[0].test else None
 
     @property
     def aucs(self) -> list[Estimate]:
@@ -71,47 +113,39 @@ class Comparison:
             return None
         return 0 if test.z > 0 else self.rival
 
-    def matched_steps(self, steps: Array, match: Match) -> list[Array]:
-        """No more rows flagged than the first model flags, or no fewer positives caught."""
+    def at(
+        self, threshold: float | tuple[float | None, ...] | None = None, match: Match = "flagged"
+    ) -> "MatchedCuts":
+        """Each model's cut, where `threshold` is the first's. A review band has two."""
         if match not in get_args(Match):
             raise InputError(f'Match by "flagged", "recall" or "best", not {quoted(match)}.')
-        counts, matched = self.costs[0].sweep.counts(steps), [steps]
-        for sweep in (each.sweep for each in self.costs[1:]):
-            if match == "recall":
-                matched.append(sweep.steps_catching(counts.tp))
-            else:
-                matched.append(sweep.steps_within(counts.tp + counts.fp))
-        return matched
-
-    @cached_property
-    def _best(self) -> list[Evaluation]:
-        outcomes = []
-        for name, costs in zip(self.names, self.costs, strict=True):
-            try:
-                outcomes.append(Evaluation.best(costs, self.goal))
-            except UnmetRequirement as unmet:
-                raise UnmetRequirement(f"{name}: {unmet}") from unmet
-        return outcomes
-
-    def at(self, threshold: float | None = None, match: Match = "flagged") -> list[Evaluation]:
-        """Each model's cut, where `threshold` is the first model's."""
         if match == "best":
-            return self._best
-        cut = self.costs[0].sweep.at(threshold)
-        steps = self.matched_steps(np.array([cut.step]), match)
-        others = (
-            Evaluation.of(c, c.sweep.cut(s[0]))
-            for c, s in zip(self.costs[1:], steps[1:], strict=True)
+            return MatchedCuts(self, match, list(map(_best, self.names, self.studies)))
+        thresholds = threshold if isinstance(threshold, tuple) else (threshold,)
+        price = self.settings.review_cost or 0
+        asked = Evaluation.at(self.costs[0], thresholds, price)
+        steps = self.matched_steps(np.array([cut.step for cut in asked.cuts]), match)
+        first, *others = (
+            Evaluation.of(costs, *map(costs.sweep.cut, own), review_price=price)
+            for costs, own in zip(self.costs, steps, strict=True)
         )
-        return [Evaluation.of(self.costs[0], cut), *others]
+        if first.pair == asked.pair:
+            return MatchedCuts(self, match, [asked, *others])
+        return MatchedCuts(self, match, [first, *others], moved_from=asked)
+
+    def matched_steps(self, steps: Array, match: Match) -> Array:
+        return matched_steps(
+            [each.sweep for each in self.costs], steps, by_recall=match == "recall"
+        )
 
     def difference(self, first: Evaluation, other: Evaluation) -> Difference:
         switch = switched(first.costs, other.flags, first.flags)
         saving, catches = switch_intervals(first.costs, switch)
+        reviews = other.cost_parts.get("review", 0) - first.cost_parts.get("review", 0)
         return Difference(
-            Estimate.around(first.cut.tp - other.cut.tp, catches),
+            Estimate.around(first.widest.tp - other.widest.tp, catches),
             first.cut.fp - other.cut.fp,
-            Estimate.around(other.cost - first.cost, saving),
+            Estimate.around(other.cost - first.cost, (saving[0] + reviews, saving[1] + reviews)),
             *mcnemar(switch, first.costs.sweep.sampling_weights),
         )
 
@@ -139,25 +173,66 @@ class Comparison:
         return [(None if code < 0 else self.names[code], run[0], run[-1]) for code, run in runs]
 
 
-def compare(
-    y_true: ArrayLike,
-    scores: Mapping[str, ArrayLike] | Sequence[ArrayLike],
-    pos_label: Any = None,
-    sample_weight: ArrayLike | None = None,
-    *,
-    goal: Mapping[str, Any] | None = None,
-    **prices: ArrayLike,
-) -> Comparison:
-    """`prices` are those of `Sweep.costs`, and `goal` holds the goal of `Sweep.best`.
+def _best(name: str, study: Study) -> Evaluation:
+    try:
+        return study.advice.outcome
+    except UnmetRequirement as unmet:
+        raise UnmetRequirement(f"{name}: {unmet}") from unmet
 
-    >>> found = compare([1, 1, 0, 0], {"new": [9, 8, 2, 1], "old": [9, 2, 8, 1]})
-    >>> [auc.value for auc in found.aucs], found.leader
-    ([1.0, 0.75], None)
-    """
-    named = scores if isinstance(scores, Mapping) else dict(enumerate(scores, start=1))
-    sweeps = {
-        str(name): Sweep(y_true, each, pos_label, sample_weight) for name, each in named.items()
-    }
-    return Comparison(
-        {name: s.costs(**prices) for name, s in sweeps.items()}, Goal.parse(**goal or {})
-    )
+
+@dataclass(frozen=True, eq=False)
+class MatchedCuts(Sequence[Evaluation]):
+    """An evaluation for each model. `moved_from` is the first's own, if ties made it move."""
+
+    comparison: Comparison
+    match: Match
+    evaluations: list[Evaluation]
+    moved_from: Evaluation | None = None
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.evaluations[at]
+
+    def __len__(self) -> int:
+        return len(self.evaluations)
+
+    @property
+    def contest(self) -> Comparison:
+        return self.comparison
+
+    @property
+    def outcomes(self) -> list[Evaluation]:
+        return self.evaluations
+
+    @cached_property
+    def final(self) -> "MatchedCuts | None":
+        """The same thresholds on the final test rows."""
+        if (test := self.comparison.final) is None:
+            return None
+        return MatchedCuts(test, self.match, list(map(Evaluation.on, self, test.costs)))
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return [self.comparison.difference(self[0], other) for other in self[1:]]
+
+    @property
+    def front_runners(self) -> tuple[int, int]:
+        """The first model and its best rival, the one with the higher AUC first."""
+        rival = self.comparison.rival
+        return (rival, 0) if self.comparison.delong[rival - 1].z < 0 else (0, rival)
+
+    @cached_property
+    def weak_spots(self) -> list[Finding]:
+        comparison, (better, other) = self.comparison, self.front_runners
+        rivals = tuple(comparison.names[1:])
+        scanned = suitable_groupings(comparison.data, comparison.settings.date_order, rivals)
+        return worse_somewhere(self[better], self[other], scanned.groupings)
+
+    @cached_property
+    def disputed(self) -> Flags:
+        """For each row, whether the models' answers differ once any review is done."""
+        first, *others = (each.flags for each in self)
+        return np.asarray(np.logical_or.reduce([first != other for other in others]))
+
+    def disagreements(self) -> RowList:
+        data = self.comparison.data
+        return RowList(data, data.sweep.order[self.disputed[data.sweep.order]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -10,21 +10,20 @@ from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import CumulativeCounts
 
-Match = Literal["flagged", "recall", "best"]
 _TOLERANCE = 0.02 * (1 + 1e-9)
 
 
-def volume(counts: Counts, match: Match) -> Any:
+def volume(counts: Counts, by_recall: bool) -> Any:
     """What is held equal."""
-    return counts.tp if match == "recall" else counts.tp + counts.fp
+    return counts.tp if by_recall else counts.tp + counts.fp
 
 
-def matched_steps(sweeps: Sequence[CumulativeCounts], steps: Array, match: Match) -> Array:
+def matched_steps(sweeps: Sequence[CumulativeCounts], steps: Array, by_recall: bool) -> Array:
     """A line for each model. The first keeps its `steps` wherever the others can follow.
 
     Where ties keep one more than 2% away, all move to the nearest volume above 0 that all reach.
     """
-    models = [_Volumes(sweep, match) for sweep in sweeps]
+    models = [_Volumes(sweep, by_recall) for sweep in sweeps]
     matched, is_reached = _following(models, steps)
     wanted = models[0].at(steps[~is_reached])
     below, above = (_first_shared(models, wanted, upward) for upward in (False, True))
@@ -38,15 +37,15 @@ def matched_steps(sweeps: Sequence[CumulativeCounts], steps: Array, match: Match
 @dataclass(frozen=True)
 class _Volumes:
     sweep: CumulativeCounts
-    match: Match
+    by_recall: bool
 
     def at(self, steps: Array) -> Array:
-        return np.asarray(volume(self.sweep.counts(steps), self.match))
+        return np.asarray(volume(self.sweep.counts(steps), self.by_recall))
 
     def around(self, wanted: Array) -> tuple[Array, Array]:
         """The steps of the nearest volumes that are no larger, and no smaller."""
         sweep = self.sweep
-        if self.match == "recall":
+        if self.by_recall:
             above = sweep.steps_catching(wanted)
             return sweep.steps_catching(self.at(above - ~self.is_near(above, wanted, 1e-9))), above
         below = sweep.steps_within(wanted)
@@ -57,7 +56,7 @@ class _Volumes:
 
     def reaching(self, wanted: Array) -> Array:
         """No more rows flagged, or no fewer caught, unless that is too far off."""
-        usual, other = self.around(wanted)[:: -1 if self.match == "recall" else 1]
+        usual, other = self.around(wanted)[:: -1 if self.by_recall else 1]
         return np.where(self.is_near(usual, wanted), usual, other)
 
 

@@ -4,14 +4,14 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from cutline.analyses.comparison import Match
-from cutline.analyses.contest import Contest
+from cutline.analyses.comparison import Comparison, Match, MatchedCuts
 from cutline.analyses.scanning import scan
 from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
+from cutline.counts.decimals import parse_threshold
 from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
-from cutline.errors import Doubt
+from cutline.errors import Doubt, InputError, quoted
 from cutline.views import answers, calibration_view, compare_findings, notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.plain_json import plain_json
@@ -22,20 +22,32 @@ _MOST_PRINTED = 60
 def compare(options: Namespace) -> Answer:
     if len(options.score) < 2:
         raise Doubt("A comparison needs two or more score columns.", "score")
+    for name in set(options.lower_score) - set(options.score):
+        raise InputError(f"--lower-score has {quoted(name)}, which no --score has.")
     first, *rivals = options.score
-    contest = Contest(inputs.study_of(options, first), tuple(rivals))
+    options.lower_score = options.score if options.lower else options.lower_score
+    options.lower = first in options.lower_score
+    study = inputs.study_of(options, first)
+    thresholds = study.policy.thresholds
+    if study.settings.review and options.threshold is not None:  # it is the cut to act on
+        thresholds = (parse_threshold(options.threshold), thresholds[1])
     match: Match = options.match or ("best" if options.threshold is None else "flagged")
-    standing = contest.at(contest.studies[0].evaluation.cut.threshold, match)
+    cuts = Comparison.of(study, rivals).at(thresholds, match)
     return Answer(
-        lambda: compare_findings.answer(standing),
-        lambda: paragraphs(
-            compare_findings.headline(standing),
-            f"{contest.data.name}: {notes.understood(contest.data)}",
-            aligned(compare_findings.table(standing)),
-            [*compare_findings.evidence(standing), compare_findings.by_ratio(contest.comparison)],
-            compare_findings.weak_spots(standing),
-            compare_findings.cautions(contest),
-        ),
+        lambda: compare_findings.answer(cuts),
+        lambda: paragraphs(*map(_comparison_text, filter(None, (cuts.final, cuts)))),
+    )
+
+
+def _comparison_text(cuts: MatchedCuts) -> str:
+    data = cuts.comparison.data
+    return paragraphs(
+        [compare_findings.headline(cuts), *compare_findings.ties(cuts)],
+        f"{data.name}: {compare_findings.understood(cuts.comparison)}",
+        aligned(compare_findings.table(cuts)),
+        [*compare_findings.evidence(cuts), compare_findings.by_ratio(cuts.comparison)],
+        compare_findings.weak_spots(cuts),
+        compare_findings.cautions(cuts.comparison),
     )
 
 

@@ -17,6 +17,7 @@ _HOW_TO_SETTLE = {
     "positive": "Name the class with --positive.",
     "rest": "For that, give --rest with --positive. For all classes, use `cutline matrix`.",
     "lower": "Give --lower, or name another column with --score.",
+    "lower_score": "Give --lower-score for just the scores for which lower means positive.",
     "weight": "Give --weight with its name, or --no-weight.",
     "on": "Name the ids with --on COL or --on LEFT=RIGHT, or give --row-by-row.",
     "encoding": "Name its code page with --encoding, such as cp1250.",

@@ -80,6 +80,13 @@ def parser() -> argparse.ArgumentParser:
     comparing = command("compare", "checks:compare", "models side by side", *usual, _goal)
     comparing.add_argument("--threshold", metavar="T", help="the first model's cut")
     comparing.add_argument(
+        "--lower-score",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="for this score, lower means positive",
+    )
+    comparing.add_argument(
         "--match",
         choices=["flagged", "recall", "best"],
         help="equal rows flagged (default with --threshold), equal recall, or each one's best cut",

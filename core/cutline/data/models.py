@@ -1,12 +1,14 @@
 """Several score columns of one table, on the rows that all of them score."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
 from cutline.data.dataset import Dataset, read_scored
+from cutline.data.parts import read_alike
 from cutline.errors import InputError
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind, other_columns
@@ -47,12 +49,25 @@ def likely_rivals(scored: Dataset) -> list[str]:
     ]
 
 
-def read_models(first: Dataset, others: Sequence[str]) -> list[Dataset]:
+def read_models(
+    first: Dataset, test: Dataset | None, rivals: Mapping[str, bool]
+) -> list[tuple[Dataset, Dataset | None]]:
+    """Each model's rows, and its rows of a test file. `rivals` says where lower means positive."""
     first.need_rows("Comparing models")
-    models = [first]
-    for name in others:
-        layout = replace(first.layout, score=name, score_is=None)
-        models.append(read_scored(first.table, layout))
+
+    def read() -> list[tuple[Dataset, Dataset | None]]:
+        others = [
+            read_scored(first.table, replace(first.layout, score=name, lower=lower, score_is=None))
+            for name, lower in rivals.items()
+        ]
+        tests = test and _on_shared_rows(test, *(read_alike(test.table, each) for each in others))
+        return list(zip_longest(_on_shared_rows(first, *others), tests or ()))
+
+    return first.derived("models", read, (test, *rivals.items()))
+
+
+def _on_shared_rows(*models: Dataset) -> list[Dataset]:
+    first = models[0]
     if len({model.layout.score for model in models}) < len(models):
         raise InputError("A comparison needs two or more different score columns.")
     scored_by = np.zeros(first.table.height, np.min_scalar_type(len(models)))
@@ -60,11 +75,11 @@ def read_models(first: Dataset, others: Sequence[str]) -> list[Dataset]:
         scored_by[model.table_rows] += 1
     shared = scored_by == len(models)
     if not shared.any():
-        raise InputError("No row has a score from every model.")
+        raise InputError(f"No row of {first.name} has a score from every model.")
     lost = first.table_rows[~shared[first.table_rows]]
     left_out = {**first.left_out, **({"no score from another model": lost} if len(lost) else {})}
     keeps = [shared[model.table_rows] for model in models]
     return [
-        model if keep.all() else replace(model.subset(keep, ""), left_out=left_out)
+        model if keep.all() else replace(model.subset(keep, model.part), left_out=left_out)
         for model, keep in zip(models, keeps, strict=True)
     ]

@@ -40,6 +40,7 @@ class Settings:
     test_label: str | None = None
     rank_by_loss: bool = False
     date_order: str | None = None
+    lower_score: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         """Numbers are kept in their plain spelling, however they were typed."""

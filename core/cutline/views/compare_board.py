@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cutline.analyses.comparison import RATIOS, Comparison, Match
-from cutline.analyses.contest import Contest, Standing
+from cutline.analyses.comparison import RATIOS, Comparison, Match, MatchedCuts
 from cutline.caching import cached_property
 from cutline.counts.arrays import Array, ratio
 from cutline.counts.costs import Costs
 from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import spread_steps
+from cutline.policy.evaluation import Evaluation
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows
@@ -22,6 +22,7 @@ from cutline.views.style import Figure
 
 _STOPS = 900
 _RATES = ("recall", "precision", "false_alarm_rate")
+_OWN = ("step", "threshold", "at_rows", "cost", *_RATES)
 _MARGIN = (6, 14, 36, 54)
 
 
@@ -51,67 +52,76 @@ def cost_by_ratio(comparison: Comparison) -> Figure:
 
 
 class CompareBoard:
-    def __init__(self, contest: Contest, match: Match) -> None:
+    """A stop is a cut of the first model, and has in `models` the cuts that are compared there."""
+
+    def __init__(self, comparison: Comparison, match: Match) -> None:
         self.id = secrets.token_hex(8)
-        self.contest, self.match = contest, match
-        sweep = contest.comparison.costs[0].sweep
+        self._comparison, self._match = comparison, match
+        sweep = comparison.costs[0].sweep
         self._steps = spread_steps(sweep, _STOPS)
         self._scale = ByRows(sweep, self._steps)
 
     def _model(
         self, costs: Costs, steps: Array, thresholds: Sequence[float | None]
     ) -> list[dict[str, Any]]:
+        """A band costs the `acting` of its first cut plus the `reviewing` of its second."""
         counts = costs.sweep.counts(steps)
         flagged = counts.tp + counts.fp
+        reviews = flagged * (self._comparison.settings.review_cost or 0)
         columns = {
+            "step": steps.tolist(),
             "threshold": list(map(threshold_text, thresholds)),
             "cost": costs.total(steps).tolist(),
+            "acting": (costs.part("fp", steps) + costs.part("tn", steps) - reviews).tolist(),
+            "reviewing": (costs.part("fn", steps) + costs.part("tp", steps) + reviews).tolist(),
             "at_rows": column(self._scale.positions(flagged, flagged)),
             **{cell: values.tolist() for cell, values in counts.by_cell().items()},
             **{name: column(METRICS[name].of(counts)) for name in _RATES},
         }
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    def stop(self, standing: Standing) -> dict[str, Any]:
-        models = [
-            self._model(each.costs, np.array([each.cut.step]), [each.cut.threshold])[0]
-            for each in standing.outcomes
-        ]
-        first = {name: models[0][name] for name in ("threshold", "at_rows")}
-        return {"step": standing.outcomes[0].cut.step, "models": models, **first}
+    def state(self, cuts: MatchedCuts) -> dict[str, Any]:
+        """A stop for each handle."""
+
+        def tiers(each: Evaluation) -> list[dict[str, Any]]:
+            return self._model(each.costs, np.array([c.step for c in each.cuts]), each.thresholds)
+
+        handles = zip(tiers(cuts.moved_from or cuts[0]), *map(tiers, cuts), strict=True)
+        return {"held": [own | {"models": models} for own, *models in handles]}
 
     @cached_property
     def json(self) -> str:
-        comparison, data = self.contest.comparison, self.contest.data
-        matched = comparison.matched_steps(self._steps, self.match)
-        models = [
+        comparison, data = self._comparison, self._comparison.data
+        matched = comparison.matched_steps(self._steps, self._match)
+        own, *models = (
             self._model(costs, steps, list(map(costs.sweep.threshold_of, steps)))
-            for costs, steps in zip(comparison.costs, matched, strict=True)
-        ]
+            for costs, steps in zip(
+                [comparison.costs[0], *comparison.costs], [self._steps, *matched], strict=True
+            )
+        )
         bins, ticks = self._scale.histogram(), self._scale.ticks()
         about = {
             "names": comparison.names,
             "name": data.name,
-            "sign": phrases.sign(data),
+            "signs": list(map(phrases.sign, comparison.datasets)),
             "classes": [data.sides.positive, data.sides.negative],
-            "currency": self.contest.study.settings.currency,
+            "currency": comparison.settings.currency,
             "colours": style.COLOURS,
             "series": [style.SERIES[at % len(style.SERIES)] for at in range(len(models))],
-            "cell_names": phrases.CELL_NAMES,
+            "cell_names": phrases.CELL_NAMES | {"review": "reviewed"},
         }
-        stops = {name: [stop[name] for stop in models[0]] for name in ("threshold", "at_rows")}
+        stops = {name: [stop[name] for stop in own] for name in _OWN}
+        band = [("review", "review")] * bool(comparison.settings.review)
+        answers = [("fn", "tn"), *band, ("tp", "fp")]
         table = plain_json(about) | {
-            "stops": stops
-            | {"step": self._steps.tolist(), "models": list(zip(*models, strict=True))},
-            "layers": [
-                board_figures.distributions(bins, ticks, *p) for p in (("fn", "tn"), ("tp", "fp"))
-            ],
+            "stops": stops | {"models": list(zip(*models, strict=True))},
+            "layers": [board_figures.distributions(bins, ticks, *each) for each in answers],
             "curves": self._curves(ticks),
         }
         return compact(table)
 
     def _curves(self, ticks: dict[float, str]) -> list[dict[str, Any]]:
-        every = self.contest.comparison.costs
+        every = self._comparison.costs
         points = [
             self._model(c, steps := spread_steps(c.sweep, _STOPS), [None] * len(steps))
             for c in every

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analyses.comparison import RATIOS, Comparison
-from cutline.analyses.contest import Contest, Standing
+from cutline.analyses.comparison import RATIOS, Comparison, MatchedCuts
+from cutline.analyses.matching import volume
 from cutline.errors import listed
 from cutline.policy.evaluation import Estimate
 from cutline.views import answers, notes, numerals, reasons, segment_findings, tables
@@ -17,11 +17,43 @@ from cutline.views.plain_json import plain_json
 MATCHES = {"flagged": "equal rows flagged", "recall": "equal recall", "best": "each one's best cut"}
 
 
-def cautions(contest: Contest) -> list[str]:
-    without_review = "Each model is compared at a single cut, without the review band."
-    return notes.cautions(contest.studies[0]) + [without_review] * bool(
-        contest.study.settings.review
+def understood(comparison: Comparison) -> str:
+    first, *rivals = comparison.datasets
+    others = [f"“{each.score_name}”" for each in rivals if each.layout.lower != first.layout.lower]
+    way = "higher" if first.layout.lower else "lower"
+    return notes.understood(first) + f" For {listed(others)}, a {way} score does." * bool(others)
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    return notes.cautions(comparison.studies[0], comparison.data)
+
+
+def ties(cuts: MatchedCuts) -> list[str]:
+    """Why the first model is not at its own cut, where it is not."""
+    if (own := cuts.moved_from) is None:
+        return []
+    comparison, first = cuts.comparison, cuts[0]
+    moved = [
+        (old, new) for old, new in zip(own.cuts, first.cuts, strict=True) if old.step != new.step
+    ]
+    wanted, reached = (
+        listed(numerals.count(volume(cut, cuts.match == "recall")) for cut in side)
+        for side in zip(*moved, strict=True)
     )
+    verb, unit = ("catch", "positives") if cuts.match == "recall" else ("flag", "rows")
+    cost = numerals.money(own.cost, comparison.settings.currency)
+    everything = " That is all of them, so compare each one's best cut instead."
+    return [
+        f"Ties keep the models from matching where {comparison.names[0]} would {verb} {wanted} "
+        f"{unit}, at a cost of {cost}. They are compared at {reached}, the nearest number that "
+        f"{'both' if len(cuts) == 2 else 'all'} can reach."
+        + everything
+        * (first.cut.step == first.costs.sweep.last_step)
+    ]
+
+
+def _matching(cuts: MatchedCuts) -> str:
+    return "the development rows' thresholds" if cuts.comparison.is_final else MATCHES[cuts.match]
 
 
 def p_value(p: float) -> str:
@@ -30,10 +62,10 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
-def _for_leader(standing: Standing) -> tuple[Estimate, float, Estimate]:
+def _for_leader(cuts: MatchedCuts) -> tuple[Estimate, float, Estimate]:
     """Extra catches, extra false alarms and the saving, of the front runner over the other."""
-    ahead, behind = standing.front_runners
-    found = standing.differences[max(ahead, behind) - 1]
+    ahead, behind = cuts.front_runners
+    found = cuts.differences[max(ahead, behind) - 1]
     if ahead == 0:
         return found.catches, found.false_alarms, found.saving
     catches, saving = (
@@ -42,11 +74,11 @@ def _for_leader(standing: Standing) -> tuple[Estimate, float, Estimate]:
     return catches, -found.false_alarms, saving
 
 
-def headline(standing: Standing) -> str:
-    comparison = standing.contest.comparison
-    ahead, behind = (comparison.names[at] for at in standing.front_runners)
-    saving, at = _for_leader(standing)[2], f"at {MATCHES[standing.match]}"
-    money = reasons.roughly(standing.contest.study, abs(saving.value))
+def headline(cuts: MatchedCuts) -> str:
+    comparison = cuts.comparison
+    ahead, behind = (comparison.names[at] for at in cuts.front_runners)
+    saving, at = _for_leader(cuts)[2], f"at {_matching(cuts)}"
+    money = reasons.roughly(comparison.studies[0], abs(saving.value))
     ranks_better = comparison.leader is not None
     if saving.low > 0:
         if ranks_better:
@@ -59,19 +91,19 @@ def headline(standing: Standing) -> str:
     return f"No clear difference between {ahead} and {behind}."
 
 
-def evidence(standing: Standing) -> list[str]:
-    comparison, study = standing.contest.comparison, standing.contest.study
-    ahead, behind = standing.front_runners
+def evidence(cuts: MatchedCuts) -> list[str]:
+    comparison, study = cuts.comparison, cuts.comparison.studies[0]
+    ahead, behind = cuts.front_runners
     names, place = comparison.names, max(ahead, behind) - 1
-    catches, alarms, saving = _for_leader(standing)
+    catches, alarms, saving = _for_leader(cuts)
     aucs = listed(
         "{} ({} to {}) for ".format(*map(numerals.number, astuple(auc))) + name
         for name, auc in zip(names, comparison.aucs, strict=True)
     )
-    found = standing.differences[place]
+    found = cuts.differences[place]
     right = [found.only_first_right, found.only_other_right][:: 1 if ahead == 0 else -1]
     return [
-        f"At {MATCHES[standing.match]}, {names[ahead]} catches {_more(catches.value)} than "
+        f"At {_matching(cuts)}, {names[ahead]} catches {_more(catches.value)} than "
         f"{names[behind]} (95% interval {_signed(catches.low)} to {_signed(catches.high)}), "
         f"with {_more(alarms)} false alarms. It saves {reasons.roughly(study, saving.value)} "
         f"({reasons.span(study, saving)}).",
@@ -105,25 +137,29 @@ def by_ratio(comparison: Comparison) -> str:
     return f"With a miss priced at 0.01 to 1,000 false alarms, the cheapest is {listed(parts)}."
 
 
-def weak_spots(standing: Standing) -> list[str]:
-    ahead, behind = (standing.contest.comparison.names[at] for at in standing.front_runners)
-    return [segment_findings.sentence(each, ahead, f"for {behind}") for each in standing.weak_spots]
+def weak_spots(cuts: MatchedCuts) -> list[str]:
+    ahead, behind = (cuts.comparison.names[at] for at in cuts.front_runners)
+    return [segment_findings.sentence(each, ahead, f"for {behind}") for each in cuts.weak_spots]
 
 
-def table(standing: Standing) -> tables.Rows:
-    outcomes = dict(zip(standing.contest.comparison.names, standing.outcomes, strict=True))
-    return tables.outcomes_table(outcomes, standing.contest.study.settings.currency)
+def table(cuts: MatchedCuts) -> tables.Rows:
+    outcomes = dict(zip(cuts.comparison.names, cuts, strict=True))
+    return tables.outcomes_table(outcomes, cuts.comparison.settings.currency)
 
 
-def answer(standing: Standing) -> dict[str, Any]:
-    contest, comparison = standing.contest, standing.contest.comparison
+def answer(cuts: MatchedCuts) -> dict[str, Any]:
+    """With final test rows, the answer is about them, and "development" about the choice."""
+    return _answer(cuts.final) | {"development": _answer(cuts)} if cuts.final else _answer(cuts)
+
+
+def _answer(cuts: MatchedCuts) -> dict[str, Any]:
+    comparison = cuts.comparison
     models = [
         {"score": name, "roc_auc": auc.value, "roc_auc_interval": [auc.low, auc.high]}
         | {"average_precision": outcome.costs.sweep.average_precision}
+        | {"rule": outcome.costs.sweep.rule}
         | answers.about_cut(outcome)
-        for name, auc, outcome in zip(
-            comparison.names, comparison.aucs, standing.outcomes, strict=True
-        )
+        for name, auc, outcome in zip(comparison.names, comparison.aucs, cuts, strict=True)
     ]
     differences = [
         {
@@ -139,14 +175,14 @@ def answer(standing: Standing) -> dict[str, Any]:
             },
         }
         for name, test, found in zip(
-            comparison.names[1:], comparison.delong, standing.differences, strict=True
+            comparison.names[1:], comparison.delong, cuts.differences, strict=True
         )
     ]
     return plain_json(
-        answers.about_data(contest.data)
+        answers.about_data(comparison.data)
         | {
-            "match": standing.match,
-            "finding": headline(standing),
+            "match": cuts.match,
+            "finding": headline(cuts),
             "models": models,
             "delong": asdict(comparison.delong[0]),
             "differences": differences,
@@ -154,8 +190,9 @@ def answer(standing: Standing) -> dict[str, Any]:
                 dict(zip(("score", "from", "to"), run, strict=True))
                 for run in comparison.cheaper_by_ratio
             ],
-            "weak_spots": [asdict(each) for each in standing.weak_spots],
-            "disagreements": np.count_nonzero(standing.disputed),
-            "notes": cautions(contest),
+            "weak_spots": [asdict(each) for each in cuts.weak_spots],
+            "disagreements": np.count_nonzero(cuts.disputed),
+            "moved_from": cuts.moved_from and answers.brief(cuts.moved_from),
+            "notes": [*ties(cuts), *cautions(comparison)],
         }
     )
