@@ -22,7 +22,7 @@ def run() -> None:
 
         def job() -> object:
             found = cutline.segments(truth, first, groups, 0.5)
-            return found.counts, found.cost, found.findings, found.own_cuts
+            return found.counts, found.cost, found.findings
 
         return seconds(job)
 

@@ -29,7 +29,7 @@ def _calls(data: Shaped) -> dict[str, Callable[[], object]]:
 
     def segments() -> object:
         found = cutline.segments(truth, scores, columns["site"], 0.5, **how, **price)
-        return found.cost, found.findings, found.own_cuts
+        return found.cost, found.findings
 
     def comparison() -> object:
         found = cutline.compare(truth, [scores, other], **how, **price)

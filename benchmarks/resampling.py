@@ -5,7 +5,7 @@ import rapidstats
 from benchmarks.measuring import ratio, scored_rows, seconds
 from cutline import Sweep
 from cutline.counts.stops import stop_steps
-from cutline.inference.intervals import middle
+from cutline.inference.effective import middle
 from cutline.inference.strata import strata_between
 from cutline.views.scales import round_numbers
 

@@ -27,10 +27,7 @@ def show() -> None:
     space = workspace.current()
     study = space.study
     outcome, order = study.evaluation, study.settings.date_order
-    if outcome.has_review:
-        text.say(findings.WITH_REVIEW, kind="caution")
-    outcome = outcome.as_one_cut
-    key = (study, outcome.cut.threshold)
+    key = (study, outcome.thresholds)
     with st.spinner("Scanning every column…"):
         scanned = suitable_groupings(study.data, order)
         every = space.made(
@@ -113,6 +110,5 @@ def _evidence(space: Workspace, segments: Segments, found: list[Finding]) -> Non
             live.chart(
                 figure, label, caption, height=_CHART_HEIGHT + figure["layout"]["margin"]["b"]
             )
-    with st.spinner("Trying a cut of its own for each segment…"):
-        text.table(findings.table(segments, found, space.settings.currency, _MOST_SHOWN))
-    text.say(findings.TABLE_KEY + findings.shortened(segments, _MOST_SHOWN), kind="quiet")
+    text.table(findings.table(segments, found, space.settings.currency, _MOST_SHOWN))
+    text.say(findings.table_key(segments, _MOST_SHOWN), kind="quiet")

@@ -11,7 +11,7 @@ from scipy.stats import norm
 from cutline import Calibration, Cut, Sweep, UnmetRequirement, compare
 from cutline.analyses.scanning import scan
 from cutline.analyses.segments import Grouping, Segments
-from cutline.inference.uncertainty import curve_bands
+from cutline.inference.sampling import Sampling
 from cutline.policy.evaluation import Estimate, Evaluation
 
 GRID = np.linspace(-4, 7, 2201)
@@ -81,7 +81,8 @@ def fixed_cut_coverage(population, trials):
 
 def band_coverage(population, trials):
     def trial(rng):
-        bands = curve_bands(population.draw(rng)[0].costs())
+        sweep, _ = population.draw(rng)
+        bands = Sampling(sweep).curve_bands(sweep.costs())
         roc, curve = bands.roc, bands.precision_recall
         recall = norm.sf(norm.isf(roc.x[70]) - population.gap)
         precision = population.shares(population.gap + norm.isf(curve.x[100])).precision

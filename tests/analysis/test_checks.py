@@ -9,8 +9,6 @@ from sklearn.metrics import brier_score_loss
 
 import cutline
 from cutline import Calibration, Sweep
-from cutline.analyses.segments import Grouping, Segments
-from cutline.policy.evaluation import Evaluation
 from tests import populations
 from tests.slow_answers import count
 
@@ -78,17 +76,6 @@ def test_the_scan_raises_a_false_alarm_no_more_often_than_stated():
     assert populations.scan_of_noise(400)["alarm"] <= 0.05
 
 
-def test_a_cut_of_its_own_saves_only_where_the_scores_are_shifted():
-    rng = np.random.default_rng(2)
-    truth, codes = rng.random(20_000) < 0.3, rng.integers(0, 40, 20_000)
-    sweep = Sweep(truth, rng.normal(2.0 * truth + 2.0 * (codes == 0)))
-    grouping = Grouping("site", tuple(map(str, range(40))), codes)
-    thresholds, savings = Segments(Evaluation.of(sweep.costs(), sweep.at(1.42)), grouping).own_cuts
-    assert thresholds[0] == pytest.approx(3.42, abs=0.5)
-    assert savings[0] > 100
-    assert savings[1:].sum() < 0  # judged on the rows that chose it, every cut would save
-
-
 def test_calibration_agrees_with_scikit_learn():
     rng = np.random.default_rng(3)
     chances, weights = rng.random(500).round(2), rng.random(500) + 0.1
@@ -111,18 +98,6 @@ def test_true_chances_seldom_fail_the_check():
 def test_net_benefit_by_hand():
     found = Calibration(Sweep([1, 1, 0, 0, 0], [0.9, 0.1, 0.5, 0.25, 0.2]))
     assert found.net_benefit(0.25) == pytest.approx(1 / 5 - 2 / 5 * (0.25 / 0.75))
-
-
-@pytest.mark.parametrize("threshold", [None, 0.5, -99])
-def test_a_segments_own_cut_is_its_cheapest(threshold):
-    rng = np.random.default_rng(4)
-    truth, groups = rng.random(600) < 0.4, rng.integers(0, 3, 600)
-    scores = rng.normal(2.0 * truth + groups).round()
-    thresholds, _ = cutline.segments(truth, scores, groups, threshold, fn_cost=3).own_cuts
-    for group, own in enumerate(thresholds):
-        sweep = Sweep(truth[groups == group], scores[groups == group])
-        found, best = sweep.at(own), sweep.best(fn_cost=3)
-        assert found.fp + 3 * found.fn == best.fp + 3 * best.fn
 
 
 def test_the_scan_is_fishers_test_with_bonferronis_correction():

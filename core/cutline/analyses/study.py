@@ -12,10 +12,10 @@ from cutline.data.dataset import Dataset
 from cutline.data.parts import DEVELOPMENT, split
 from cutline.data.ranking import ranked_by, score_of
 from cutline.errors import CutlineError, InputError, UnmetRequirement
-from cutline.inference.guarantees import guarantees
-from cutline.inference.uncertainty import CurveBands, curve_bands
+from cutline.inference.results import CurveBands, Estimate
+from cutline.inference.sampling import Sampling
 from cutline.policy.advice import Advice
-from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Goal, Requirement
 from cutline.policy.policy import Policies, Policy, Scenario, Score
 from cutline.policy.settings import Settings
@@ -46,7 +46,7 @@ class Study:
 
     def checked(self, choosing: bool = True) -> "Study":
         """The study, once its prices, its goal and its policies are known to be sound."""
-        guarantees(self.settings.goal)
+        self.settings.goal.guarantees()
         policies = self.policies.on(self.score)
         typed = [t for policy in policies for t in policy.thresholds if t is not None]
         scored = self.scored.refined(self.settings if choosing else None, typed)
@@ -99,6 +99,10 @@ class Study:
     def costs(self) -> Costs:
         return self._answers("costs", lambda: self.costs_of(self.data))
 
+    @property
+    def sampling(self) -> Sampling:
+        return self._answers("sampling", lambda: Sampling(self.costs.sweep))
+
     def costs_of(self, data: Dataset, settings: Settings | None = None) -> Costs:
         prices = (settings or self.settings).price
 
@@ -134,7 +138,7 @@ class Study:
 
     @property
     def bands(self) -> CurveBands:
-        return self._answers("bands", lambda: curve_bands(self.costs))
+        return self._answers("bands", lambda: self.sampling.curve_bands(self.costs))
 
     @property
     def has_bands(self) -> bool:

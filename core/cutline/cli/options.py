@@ -93,9 +93,10 @@ def parser() -> argparse.ArgumentParser:
     )
     command(
         "segments",
-        "checks:segments",
-        "one cut across groups or periods",
+        "segments:segments",
+        "one policy across groups or periods",
         *usual,
+        _goal,
         _threshold,
         _segments,
     )

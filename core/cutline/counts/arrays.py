@@ -13,6 +13,8 @@ LARGEST_AMOUNT = 1e100
 """Of a price or a weight, so that no product of them overflows."""
 LIGHTEST = 1e-150
 """The least weight whose square a float still holds. Variances take lighter rows as this."""
+ROUNDING = 1e-12
+"""Values this close, relative to their size, are equal: 3 × 0.1 ties with 0.3."""
 _CLASS_WEIGHTS = (1e-60, 1e60)  # the MCC multiplies four of them
 
 

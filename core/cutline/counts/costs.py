@@ -38,6 +38,9 @@ class Costs:
     prices: Counts = EQUAL_PRICES
     best_cuts: Cache = field(default_factory=Cache, init=False, repr=False, compare=False)
 
+    def counts(self, steps: Any = EVERY_STEP) -> Counts:
+        return self.sweep.counts(steps)
+
     def units(self, steps: Any = EVERY_STEP) -> Counts:
         """What each price multiplies: the cell's count, or its sum of the price's column."""
         return Counts(*(self._units(cell, steps) for cell in CELLS))

@@ -9,26 +9,20 @@ import numpy as np
 
 from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
-from cutline.counts.metrics import METRICS, Metric
-from cutline.errors import InputError
-from cutline.inference.intervals import Evidence, evidence
-from cutline.policy.goal import Goal, Requirement
+from cutline.counts.metrics import Metric
+from cutline.inference.effective import EffectiveCounts, SampledCounts
 
-_GUARANTEED = ("recall", "specificity", "precision")
-_COMPLEMENTS = {
-    "miss_rate": "recall",
-    "false_alarm_rate": "specificity",
-    "false_discovery_rate": "precision",
-}
 _PRECISION_CANDIDATES = 4000
 _ROWS_BETWEEN_STARTS = 3
 
 
 class Sample(Protocol):
+    """A `Sampling`, or one of its folds."""
+
     @property
     def last_step(self) -> int: ...
-    def counts(self, steps: Any = ...) -> Counts: ...
-    def squares(self, steps: Any) -> Counts: ...
+    def counts(self, steps: Any) -> Counts: ...
+    def at(self, steps: Any) -> SampledCounts: ...
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class Guarantee:
         # Recall and specificity only ever move one way, so the first step that passes stands
         # for all beyond it, at no extra risk. That step is an order statistic of the class.
         def passes(step: int) -> bool:
-            return bool(self._p_value(self._evidence(sample, step)) <= self.risk)
+            return bool(self._p_value(sample.at(step).effective(self.metric)) <= self.risk)
 
         steps = range(len(allowed))
         if self.metric.name == "recall":
@@ -60,7 +54,7 @@ class Guarantee:
 
     def too_few_labels(self, sample: Sample) -> str | None:
         """Say so if not even a faultless model could earn this guarantee on so few rows."""
-        found = self._evidence(sample, sample.last_step)
+        found = sample.at(sample.last_step).effective(self.metric)
         name = self.metric.name
         have = round(found.hits if name == "precision" else found.hits + found.failures)
         floor = float(found.plain(self.floor)) if name == "precision" else self.floor
@@ -75,10 +69,7 @@ class Guarantee:
             f"takes at least {need:,} labelled {kind}, and the data counts as {have:,}."
         )
 
-    def _evidence(self, sample: Sample, steps: Any) -> Evidence:
-        return evidence(self.metric, sample.counts(steps), sample.squares(steps))
-
-    def _p_value(self, found: Evidence) -> Any:
+    def _p_value(self, found: EffectiveCounts) -> Any:
         """The exact binomial chance of doing this well if the truth lay on the floor."""
         from scipy.special import betainc  # slow to import, and only guarantees need it
 
@@ -93,7 +84,7 @@ class Guarantee:
         """
         spread = np.geomspace(1, sample.last_step, _PRECISION_CANDIDATES)
         steps = np.unique(spread.round().astype(int))
-        found = self._evidence(sample, steps)
+        found = sample.at(steps).effective(self.metric)
         rows = np.maximum.accumulate(found.hits + found.failures)
         floor = min(float(found.plain(self.floor)[-1]), 1 - 1e-9)
         first = min(2 * _rows_needed(floor, self.risk), rows[-1])
@@ -112,25 +103,10 @@ def _rows_needed(floor: float, risk: float) -> int:
     return max(1, math.ceil(math.log(risk) / math.log(floor))) if floor > 0 else 1
 
 
-def floor_of(requirement: Requirement) -> tuple[Metric, float] | None:
-    """The requirement as a floor that can be guaranteed, if it is one."""
-    name = requirement.metric.name
-    if requirement.is_floor and name in _GUARANTEED:
-        return requirement.metric, requirement.bound
-    if not requirement.is_floor and name in _COMPLEMENTS:
-        return METRICS[_COMPLEMENTS[name]], 1 - requirement.bound
-    return None
+def floor_of(requirement: Any) -> Any:
+    return requirement.as_floor
 
 
-def guarantees(goal: Goal) -> dict[Requirement, Guarantee]:
-    """The goal's requirements that can be guaranteed. They share the risk, so they hold jointly."""
-    if goal.confidence is None:
-        return {}
-    floors = {each: floor for each in goal.requirements if (floor := floor_of(each))}
-    if not floors:
-        raise InputError(
-            "A confidence needs a floor on recall, specificity or precision to guarantee, "
-            "such as recall>=0.9."
-        )
-    risk = (1 - goal.confidence) / len(floors)
-    return {requirement: Guarantee(*floor, risk) for requirement, floor in floors.items()}
+def guarantees(goal: Any) -> Any:
+    """Until its callers use `Goal.guarantees`."""
+    return goal.guarantees()

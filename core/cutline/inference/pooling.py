@@ -16,11 +16,11 @@ def pooled_between(costs: Costs, steps: Array) -> Strata:
 
 
 def pooled(strata: Strata) -> Strata:
-    """Where a band has many rows of a class, their sums are close to normal.
+    """Where a score bin has many rows of a class, their sums are close to normal.
 
     Their kinds then become one average kind and its spread, with the same means and covariances.
     """
-    pools, pool = np.unique(2 * strata.band + strata.positive, return_inverse=True)
+    pools, pool = np.unique(2 * strata.score_bin + strata.positive, return_inverse=True)
     figures = np.column_stack([strata.weight, strata.regret, strata.unavoidable])
     unit = np.abs(figures).max(axis=0)
     figures /= np.where(unit, unit, 1)
@@ -40,9 +40,9 @@ def pooled(strata: Strata) -> Strata:
     at, direction = np.nonzero(variances > 1e-12 * variances[:, -1:])
     spreads = directions[at, :, direction] * np.sqrt(variances[at, direction, None])
 
-    band, positive = pools[is_large] // 2, pools[is_large] % 2 == 1
+    score_bin, positive = pools[is_large] // 2, pools[is_large] % 2 == 1
     return strata.with_entries(
         ~is_large[pool],
-        (band, positive, rows[is_large], *(means[is_large] * unit).T),
-        (band[at], positive[at], 0, *(spreads * unit).T),
+        (score_bin, positive, rows[is_large], *(means[is_large] * unit).T),
+        (score_bin[at], positive[at], 0, *(spreads * unit).T),
     )

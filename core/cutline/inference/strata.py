@@ -9,33 +9,31 @@ import numpy as np
 from cutline.caching import cached_property
 from cutline.counts.amounts import Amounts
 from cutline.counts.arrays import Array, Flags, ratio
-from cutline.counts.binned import BinnedCounts, Census, Kinds
+from cutline.counts.binned import BinnedCounts
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
-from cutline.counts.stops import FINEST_SPREAD
-from cutline.inference.intervals import RESAMPLES, SEED
+from cutline.inference.effective import RESAMPLES, SEED
 from cutline.inference.replicates import Replicates, cells_of
 
-DROPPED, ADDED, UNCHANGED = range(3)
 _DRAWS_AT_ONCE = 2_000_000
-_ENTRY = ("band", "positive", "rows", "weight", "regret", "unavoidable")
+_ENTRY = ("score_bin", "positive", "rows", "weight", "regret", "unavoidable")
 
 
 @dataclass(frozen=True)
 class Strata:
-    """One entry for each kind of row, in order of band. The figures are those of one such row.
+    """One entry for each kind of row, in order of score bin. The figures are those of one such row.
 
     `regret` is what getting the row wrong adds to `unavoidable`. Both include its weight.
     An entry of 0 `rows` is the spread of pooled rows about their average, in one direction.
     """
 
-    band: Array
+    score_bin: Array
     positive: Flags
     rows: Array
     weight: Array
     regret: Array
     unavoidable: Array
-    bands: int
+    bins: int
     class_sizes_are_fixed: bool
 
     @property
@@ -49,16 +47,18 @@ class Strata:
         unavoidable = np.einsum("...i,i", rows, self.unavoidable)[..., None]
         return Replicates(tp=tp, fp=fp, alarms=alarms, spared=spared, unavoidable=unavoidable)
 
-    def squares(self, rows: Array, places: Any) -> Counts:
+    def squared_weights(self, rows: Array) -> Counts:
         (tp,), (fp,) = (self._running(rows, side, self.weight**2) for side in (True, False))
-        return cells_of(tp, fp, places)
+        return cells_of(tp, fp, slice(None))
 
     @cached_property
     def _classes(self) -> dict[bool, tuple[Array, Array]]:
-        """Each class's entries, and how many of them come before each band."""
+        """Each class's entries, and how many of them come before each score bin."""
         entries = {side: np.flatnonzero(self.positive == side) for side in (True, False)}
-        bands = np.arange(self.bands + 1)
-        return {side: (at, np.searchsorted(self.band[at], bands)) for side, at in entries.items()}
+        bins = np.arange(self.bins + 1)
+        return {
+            side: (at, np.searchsorted(self.score_bin[at], bins)) for side, at in entries.items()
+        }
 
     def _running(self, rows: Array, positive: bool, *figures: Array) -> Iterator[Array]:
         entries, starts = self._classes[positive]
@@ -101,17 +101,17 @@ class Strata:
         return folds
 
     def with_half_rows(self) -> "Strata":
-        """Jeffreys' half row of each class in each band: no miss seen is not no miss possible.
+        """Jeffreys' half row of each class in each score bin: no miss seen is not no miss possible.
 
         It is as dear as the dearest row of its class, which keeps the coverage for skewed prices.
         """
-        bands, half_rows = np.unique(self.band), []
+        bins, half_rows = np.unique(self.score_bin), []
         for side in np.unique(self.positive):
             rows = self.rows * (self.positive == side)
             weight = np.average(self.weight, weights=self.weight * rows)
             regret = self.regret[np.abs(self.regret * (rows > 0)).argmax()]
             unavoidable = np.average(self.unavoidable, weights=rows)
-            half_rows.append((bands, side, 0.5, weight, regret, unavoidable))
+            half_rows.append((bins, side, 0.5, weight, regret, unavoidable))
         return self.with_entries(slice(None), *half_rows)
 
     def with_entries(self, kept: Any, *added: Sequence[Any]) -> "Strata":
@@ -130,45 +130,32 @@ def varying_columns(costs: Costs) -> tuple[Amounts, ...]:
     return tuple(column for column in dict.fromkeys(columns) if column)
 
 
-def _kinds(costs: Costs) -> Kinds:
-    sweep, columns = costs.sweep, varying_columns(costs)
-    return sweep.derived("kinds", lambda: Kinds(sweep, columns, None, by_size=True), columns)
+def strata_between(costs: Costs, edges: Array) -> Strata:
+    """One score bin between each of the rising steps and the next. They run from 0 to the last."""
+    binned = costs.sweep.aggregate(edges, None, varying_columns(costs), by_size=True)
+    return strata_of(costs, binned, len(edges) - 1)
 
 
-def strata_between(costs: Costs, steps: Array) -> Strata:
-    """One band between each of the rising `steps` and the next. They run from 0 to the last."""
-    sweep = costs.sweep
-    if columns := varying_columns(costs):
-        census = sweep.derived(
-            "census", lambda: Census(sweep, _kinds(costs), FINEST_SPREAD), columns
-        )
-        binned = census.between(sweep.rows_flagged(steps))
-    else:
-        sizes = np.column_stack([np.diff(totals[steps]) for totals in sweep.totals[::-1]])
-        band, side = np.nonzero(sizes)
-        binned = BinnedCounts(band, side, np.array([sizes[band, side]] * 2))
-    return strata_of(costs, binned, len(steps) - 1)
-
-
-def switched(costs: Costs, old: Flags, new: Flags) -> BinnedCounts:
-    """The rows in three bands: DROPPED by the new cut, ADDED by it, and UNCHANGED."""
-    rows = np.flatnonzero(old != new)
-    return _kinds(costs).apart(rows, new[rows], UNCHANGED)
-
-
-def strata_of(costs: Costs, binned: BinnedCounts, bands: int) -> Strata:
+def strata_of(costs: Costs, binned: BinnedCounts, bins: int) -> Strata:
     sweep, positive, weight = costs.sweep, binned.positive, binned.sum_of(None)
     rows = np.maximum(np.rint(binned.rows if sweep.sampling_weights else weight), 1)
     per_row = np.where(positive, *sweep.class_scale) / rows
     cost = costs.prices.map(lambda price: price.factor * binned.sum_of(price.column) * per_row)
     right, wrong = np.where(positive, cost.tp, cost.tn), np.where(positive, cost.fn, cost.fp)
     return Strata(
-        band=binned.band,
+        score_bin=binned.band,
         positive=positive,
         rows=rows,
         weight=weight * per_row,
         regret=wrong - right,
         unavoidable=right,
-        bands=bands,
+        bins=bins,
         class_sizes_are_fixed=sweep.class_scale[0] != sweep.class_scale[1],
     )
+
+
+def switched(costs: Costs, old: Flags, new: Flags) -> Any:
+    """Until its callers use `Sampling`."""
+    from cutline.inference.paired import Switch, Treatment
+
+    return Switch(costs, Treatment(old, old & False), Treatment(new, old & False), 0)

@@ -1,20 +1,19 @@
 """One recommended cut, and how far to trust it."""
 
 from dataclasses import replace
+from functools import partial
 
 from cutline.caching import cached_property
 from cutline.counts.arrays import Flags
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
-from cutline.errors import InputError
-from cutline.inference.guarantees import floor_of
-from cutline.inference.uncertainty import as_good_as
-from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.inference.results import Estimate
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.feasible import allowed_steps
 from cutline.policy.goal import Goal, Requirement
 from cutline.policy.held_out import HeldOut, held_out
 from cutline.policy.review import Review
-from cutline.policy.search import CHEAPEST
+from cutline.policy.search import CHEAPEST, loss
 from cutline.policy.sensitivity import Sensitivity, price_sensitivity
 
 
@@ -23,16 +22,7 @@ class Advice:
 
     def __init__(self, costs: Costs, goal: Goal = CHEAPEST, review: Review | None = None) -> None:
         self.costs, self.goal, self.review = costs, goal, review
-        if review is None:
-            self.outcome = Evaluation.best(costs, goal)
-            return
-        if goal != CHEAPEST:
-            raise InputError(
-                "A review band is chosen by cost and review capacity alone. "
-                "Drop either the band, or the other goal and its requirements."
-            )
-        cuts = map(costs.sweep.cut, review.best_steps(costs))
-        self.outcome = Evaluation.of(costs, *cuts, review_price=review.price)
+        self.outcome = Evaluation.best(costs, goal, review)
 
     @property
     def cut(self) -> Cut:
@@ -85,7 +75,9 @@ class Advice:
         """The strictest and the most lenient cut that are as good within noise."""
         if self.review:
             return None
-        strict, lenient = as_good_as(self.costs, self.goal, self.cut.step, self.allowed)
+        strict, lenient = self.outcome.sampling.as_good_as(
+            self.costs, partial(loss, self.goal), self.cut.step, self.allowed
+        )
         return self.costs.sweep.cut(strict), self.costs.sweep.cut(lenient)
 
     @cached_property
@@ -96,4 +88,5 @@ class Advice:
 def _without(goal: Goal, dropped: Requirement) -> Goal:
     """The cheapest cut under the other requirements."""
     kept = tuple(each for each in goal.requirements if each != dropped)
-    return Goal(requirements=kept, confidence=goal.confidence if any(map(floor_of, kept)) else None)
+    has_floor = any(each.as_floor for each in kept)
+    return Goal(requirements=kept, confidence=goal.confidence if has_floor else None)

@@ -11,24 +11,13 @@ from cutline.counts.cells import Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
 from cutline.counts.metrics import METRICS
-from cutline.inference.intervals import Interval, metric_intervals
-from cutline.inference.strata import switched
-from cutline.inference.uncertainty import Pair, cost_interval, saving_interval, switch_intervals
+from cutline.inference.paired import Switch, Treatment
+from cutline.inference.results import Estimate as Estimate
+from cutline.inference.results import Interval
+from cutline.inference.sampling import Sampling
 from cutline.policy.goal import Goal
-from cutline.policy.search import CHEAPEST, best_cut
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def around(cls, value: float, interval: Interval) -> "Estimate":
-        return cls(value, min(value, float(interval[0])), max(value, float(interval[1])))
+from cutline.policy.review import Review
+from cutline.policy.search import CHEAPEST, best_steps
 
 
 @dataclass(frozen=True)
@@ -52,12 +41,23 @@ class Evaluation:
         return cls.of(costs, *map(costs.sweep.at, thresholds), review_price=review_price)
 
     @classmethod
-    def best(cls, costs: Costs, goal: Goal = CHEAPEST) -> "Evaluation":
-        return cls.of(costs, best_cut(costs, goal))
+    def best(
+        cls, costs: Costs, goal: Goal = CHEAPEST, review: Review | None = None
+    ) -> "Evaluation":
+        cuts = map(costs.sweep.cut, best_steps(costs, goal, review))
+        return cls.of(costs, *cuts, review_price=review.price if review else 0)
 
     def on(self, costs: Costs) -> "Evaluation":
         """The same thresholds on other rows."""
         return self.at(costs, self.thresholds, self.review_price)
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(self.costs.sweep)
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        return tuple(cut.step for cut in self.cuts)
 
     @property
     def thresholds(self) -> tuple[float | None, ...]:
@@ -82,7 +82,7 @@ class Evaluation:
         return self.of(self.costs, self.widest)
 
     @property
-    def pair(self) -> Pair:
+    def pair(self) -> tuple[int, int]:
         return self.cut.step, self.widest.step
 
     @property
@@ -119,16 +119,15 @@ class Evaluation:
 
     @cached_property
     def cost_estimate(self) -> Estimate:
-        return Estimate.around(self.cost, cost_interval(self.costs, self.pair, self.review_price))
+        interval = self.sampling.cost(self.costs, self.steps, self.review_price)
+        return Estimate.around(self.cost, interval)
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        return metric_intervals(self.cut, self.costs.sweep.squares(self.cut.step))
+        return self.sampling.intervals([self.cut.step])
 
     def intervals_after_review(self, names: Iterable[str]) -> dict[str, Interval]:
-        act, widest = (self.costs.sweep.squares(step) for step in self.pair)
-        squares = Counts(widest.tp, act.fp, widest.fn, act.tn)
-        return metric_intervals(self.after_review, squares, [METRICS[name] for name in names])
+        return self.sampling.intervals(self.steps, [METRICS[name] for name in names])
 
     def ranks_like(self, other: "Evaluation") -> bool:
         """Whether both cut the same score, so that their steps can be compared."""
@@ -141,9 +140,17 @@ class Evaluation:
         """Paired on the same rows, whichever score `old` cuts."""
         old = self.of(self.costs, old) if isinstance(old, Cut) else old
         if self.ranks_like(old):
-            interval = saving_interval(self.costs, old.pair, self.pair, self.review_price)
+            interval = self.sampling.saving(self.costs, old.steps, self.steps, self.review_price)
         else:
-            mistakes, _ = switch_intervals(self.costs, switched(self.costs, old.flags, self.flags))
-            reviews = old.cost_parts.get("review", 0) - self.cost_parts.get("review", 0)
-            interval = (mistakes[0] + reviews, mistakes[1] + reviews)
+            interval, _ = self.switch_from(old).intervals()
         return Estimate.around(old.cost - self.cost, interval)
+
+    def switch_from(self, old: "Evaluation") -> Switch:
+        """Row by row, for a policy on another score of the same rows."""
+        return self.sampling.switch(self.costs, old._treatment, self._treatment, self.review_price)
+
+    @property
+    def _treatment(self) -> Treatment:
+        flags = self.costs.sweep.flags
+        act, widest = self.pair
+        return Treatment(self.flags, flags(widest) ^ flags(act) if self.has_review else flags(0))

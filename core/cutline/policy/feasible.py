@@ -5,26 +5,30 @@ from itertools import combinations
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
+from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.kernels import blocks
 from cutline.errors import UnmetRequirement, listed
-from cutline.inference.guarantees import Sample, guarantees
-from cutline.policy.goal import ROUNDING, Goal, Requirement
+from cutline.inference.guarantees import Sample
+from cutline.inference.sampling import Sampling
+from cutline.policy.goal import Goal, Requirement
 
 _LARGEST_CLASH_SOUGHT = 3
 
 
-def allowed_steps(sample: Sample, goal: Goal) -> Flags:
+def allowed_steps(sweep: CumulativeCounts, goal: Goal) -> Flags:
+    return allowed_in(Sampling(sweep), goal)
+
+
+def allowed_in(sample: Sample, goal: Goal) -> Flags:
     everything = np.ones(sample.last_step + 1, bool)
     return reduce(np.logical_and, _allowed_by_each(sample, goal).values(), everything)
 
 
 def _allowed_by_each(sample: Sample, goal: Goal) -> dict[Requirement, Flags]:
-    guaranteed = guarantees(goal)
     allowed = {each: _steps_meeting(each, sample) for each in goal.requirements}
-    for requirement, guarantee in guaranteed.items():
+    for requirement, guarantee in goal.guarantees().items():
         allowed[requirement] &= guarantee.allowed(sample)
     return allowed
 
@@ -55,10 +59,11 @@ def could_change(requirement: Requirement, at_edges: Counts) -> Flags:
 
 def unmet(sweep: CumulativeCounts, goal: Goal) -> UnmetRequirement:
     """Name the fewest requirements that clash, and the cut that comes nearest."""
-    shortages = [each.too_few_labels(sweep) for each in guarantees(goal).values()]
+    sampling = Sampling(sweep)
+    shortages = [each.too_few_labels(sampling) for each in goal.guarantees().values()]
     if any(shortages):
         return UnmetRequirement(" ".join(filter(None, shortages)))
-    allowed = _allowed_by_each(sweep, goal)
+    allowed = _allowed_by_each(sampling, goal)
     groups = (
         group
         for size in range(1, _LARGEST_CLASH_SOUGHT + 1)

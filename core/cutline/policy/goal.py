@@ -10,14 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.arrays import ROUNDING as ROUNDING
 from cutline.counts.cells import Counts
-from cutline.counts.metrics import Metric, find_metric
+from cutline.counts.metrics import METRICS, Metric, find_metric
 from cutline.errors import InputError, quoted
+from cutline.inference.guarantees import Guarantee
 from cutline.typed import from_percent, number_text, plain_number
 
-ROUNDING = 1e-12
-"""Values this close, relative to their size, are equal: 3 × 0.1 ties with 0.3."""
-
+_GUARANTEED = ("recall", "specificity", "precision")
+_COMPLEMENTS = {
+    "miss_rate": "recall",
+    "false_alarm_rate": "specificity",
+    "false_discovery_rate": "precision",
+}
 _RULE = re.compile(r"(?P<metric>[^<>=]+)(?P<sign>[<>]=?)(?P<number>[^<>=%]+)(?P<percent>%?)\s*")
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
@@ -55,6 +60,16 @@ class Requirement:
     def is_floor(self) -> bool:
         return self.sign.startswith(">")
 
+    @property
+    def as_floor(self) -> tuple[Metric, float] | None:
+        """As a floor that can be guaranteed, if it is one."""
+        name = self.metric.name
+        if self.is_floor and name in _GUARANTEED:
+            return self.metric, self.bound
+        if not self.is_floor and name in _COMPLEMENTS:
+            return METRICS[_COMPLEMENTS[name]], 1 - self.bound
+        return None
+
     def holds(self, counts: Counts) -> Any:
         """False where the metric is undefined."""
         lenient = self.sign.endswith("=")
@@ -89,6 +104,19 @@ class Goal:
                 f"The confidence must be at least 0.5 and below 1, like 0.95, "
                 f"not {self.confidence!r}."
             )
+
+    def guarantees(self) -> dict[Requirement, Guarantee]:
+        """The requirements that are guaranteed. They share the risk, so they hold jointly."""
+        if self.confidence is None:
+            return {}
+        floors = {each: floor for each in self.requirements if (floor := each.as_floor)}
+        if not floors:
+            raise InputError(
+                "A confidence needs a floor on recall, specificity or precision to guarantee, "
+                "such as recall>=0.9."
+            )
+        risk = (1 - self.confidence) / len(floors)
+        return {requirement: Guarantee(*floor, risk) for requirement, floor in floors.items()}
 
     @classmethod
     def parse(

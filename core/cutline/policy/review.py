@@ -8,12 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
+from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.counts.costs import Costs, Price
-from cutline.counts.kernels import blocks
 from cutline.errors import InputError
-from cutline.policy.goal import ROUNDING
 
 
 @dataclass(frozen=True)
@@ -25,22 +23,11 @@ class Review:
         if Price(self.price).factor < 0 or not self.capacity >= 0:
             raise InputError("The price of a review and the review capacity must be 0 or more.")
 
-    def best_steps(self, costs: Costs) -> Array:
-        """The steps of the cut to act on and of the cut to review down to."""
-        steps = blocks.block_edges(costs.sweep.last_step)
-        if blocks.has_inner_steps(steps):
-            steps = np.flatnonzero(blocks.steps_in(steps, self._promising_blocks(costs, steps)))
-        pair = self.best_pair(*costs.regrets(steps), costs.sweep.counts(steps).sum(FLAGGED_CELLS))
-        return np.asarray(steps[list(pair)])
-
-    def _promising_blocks(self, costs: Costs, edges: Array) -> Flags:
-        """Those in which either cut of a pair as cheap as the best pair of edges could lie."""
-        flagged = costs.sweep.counts(edges).sum(FLAGGED_CELLS)
-        act, review = self.best_pair(*costs.regrets(edges), flagged)
-        terms = [
-            costs.part(cell, edges[review if cell in POSITIVE_CELLS else act]) for cell in CELLS
-        ]
-        terms += [self.price * flagged[review], -self.price * flagged[act]]
+    def could_beat(self, costs: Costs, edges: Array, act: int, review: int) -> Flags:
+        """The blocks in which either cut of a pair as cheap as these two steps could lie."""
+        flagged = costs.counts(edges).sum(FLAGGED_CELLS)
+        terms = [costs.part(cell, review if cell in POSITIVE_CELLS else act) for cell in CELLS]
+        terms += list(self.price * flagged[edges.searchsorted([review, act])] * [1, -1])
 
         least, fewest, most = costs.least_within(edges), flagged[:-1], flagged[1:]
         acting = least.fp + least.tn - self.price * most

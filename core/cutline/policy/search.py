@@ -1,85 +1,111 @@
-"""The best cut for a goal, exact over all cuts."""
+"""The best policy for a goal, exact over all cuts."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
-from cutline.counts.cells import Counts
+from cutline.counts.arrays import ROUNDING, Array, Flags
+from cutline.counts.cells import FLAGGED_CELLS, Counts
 from cutline.counts.costs import Costs
+from cutline.counts.cumulative import EVERY_STEP
 from cutline.counts.cut import Cut
 from cutline.counts.kernels import blocks
-from cutline.errors import UnmetRequirement
+from cutline.errors import InputError, UnmetRequirement
 from cutline.policy.feasible import allowed_steps, unmet
-from cutline.policy.goal import ROUNDING, Goal
+from cutline.policy.goal import Goal
+from cutline.policy.review import Review
 
 CHEAPEST = Goal()
 
 
-def best_cut(costs: Costs, goal: Goal = CHEAPEST) -> Cut:
-    cut: Cut = costs.best_cuts(goal, lambda: _search(costs, goal))
-    return cut
+class PricedCounts(Protocol):
+    """Counts and costs at steps, as `Costs` has them, and a fold or a resample too."""
+
+    def counts(self, steps: Any) -> Counts: ...
+    def total(self, steps: Any) -> Any: ...
+    def regrets(self, steps: Any) -> tuple[Any, Any]: ...
+    def magnitude(self, step: int) -> float: ...
 
 
-def _search(costs: Costs, goal: Goal) -> Cut:
-    sweep = costs.sweep
-    allowed = allowed_steps(sweep, goal)
-    if not allowed.any():
-        raise unmet(sweep, goal)
-    edges = blocks.block_edges(sweep.last_step)
-    if blocks.has_inner_steps(edges):
-        allowed &= blocks.steps_in(edges, promising_blocks(costs, goal, edges, allowed[edges]))
-    steps = np.flatnonzero(allowed)
-    found = _best_among(costs, goal, steps, allowed[steps])
-    if found is None:
-        assert goal.metric
-        raise UnmetRequirement(
-            f"{goal.metric.title} is undefined at every allowed cut: {goal.metric.undefined_when}."
+def choose(
+    priced: PricedCounts, steps: Array, goal: Goal, review: Review | None = None
+) -> tuple[int, ...]:
+    """The best policy among the rising `steps`, strictest first. Of equals, it flags fewest.
+
+    It is empty if the goal is undefined at all of them.
+    """
+    if review:
+        pair = review.best_pair(*priced.regrets(steps), priced.counts(steps).sum(FLAGGED_CELLS))
+        return tuple(steps[list(pair)].tolist())
+    losses = loss(goal, priced, steps)
+    if np.isnan(losses).all():
+        return ()
+    best = np.nanargmin(losses)
+    ties = losses <= losses[best] + _slack(goal, priced, steps[best])
+    return (int(steps[ties.argmax()]),)
+
+
+def best_steps(
+    costs: Costs, goal: Goal = CHEAPEST, review: Review | None = None
+) -> tuple[int, ...]:
+    """`choose` among all allowed steps, passing over the blocks that cannot hold the best."""
+    if review and goal != CHEAPEST:
+        raise InputError(
+            "A review band is chosen by cost and review capacity alone. "
+            "Drop either the band, or the other goal and its requirements."
         )
-    return sweep.cut(steps[found[0]])
+    return costs.best_cuts((goal, review), lambda: _search(costs, goal, review))
 
 
-def promising_blocks(costs: Costs, goal: Goal, edges: Array, allowed: Flags) -> Flags:
-    """The blocks that could hold a better cut than the best of the `allowed` edges."""
-    best = _best_among(costs, goal, edges, allowed)
-    if best is None:
+def best_cut(costs: Costs, goal: Goal = CHEAPEST) -> Cut:
+    return costs.sweep.cut(*best_steps(costs, goal))
+
+
+def _search(costs: Costs, goal: Goal, review: Review | None) -> tuple[int, ...]:
+    allowed = allowed_steps(costs.sweep, goal)
+    if not allowed.any():
+        raise unmet(costs.sweep, goal)
+    edges = blocks.block_edges(costs.sweep.last_step)
+    if blocks.has_inner_steps(edges):
+        promising = promising_blocks(costs, goal, edges, allowed[edges], review)
+        allowed &= blocks.steps_in(edges, promising)
+    if steps := choose(costs, np.flatnonzero(allowed), goal, review):
+        return steps
+    assert goal.metric
+    raise UnmetRequirement(
+        f"{goal.metric.title} is undefined at every allowed cut: {goal.metric.undefined_when}."
+    )
+
+
+def promising_blocks(
+    costs: Costs, goal: Goal, edges: Array, allowed: Flags, review: Review | None = None
+) -> Flags:
+    """The blocks that could hold a cut of a better policy than the best of the `allowed` edges."""
+    best = choose(costs, edges[allowed], goal, review)
+    if not best:
         return np.ones(len(edges) - 1, bool)
+    if review:
+        return review.could_beat(costs, edges, *best)
     if goal.metric is None:
         bounds = costs.least_within(edges).sum()
     else:
-        bounds = blocks.least_within(partial(metric_loss, goal), costs.sweep.counts(edges))
-    return blocks.could_beat(bounds, *best)
+        bounds = blocks.least_within(partial(_metric_loss, goal), costs.counts(edges))
+    (step,) = best
+    place = int(edges.searchsorted(step))
+    return blocks.could_beat(bounds, place, loss(goal, costs, step), _slack(goal, costs, step))
 
 
-def _best_among(
-    costs: Costs, goal: Goal, steps: Array, allowed: Flags
-) -> tuple[int, float, float] | None:
-    """Its place among `steps`, its loss, and how near another loss must be to tie with it."""
-    loss = metric_loss(goal, costs.sweep.counts(steps)) if goal.metric else costs.total(steps)
-
-    def magnitude(place: int) -> float:
-        return abs(loss[place]) if goal.metric else costs.magnitude(steps[place])
-
-    place = lowest(loss, allowed, magnitude)
-    return None if place is None else (place, loss[place], ROUNDING * magnitude(place))
+def loss(goal: Goal, priced: PricedCounts, steps: Any = EVERY_STEP) -> Any:
+    """What the goal wants low."""
+    return _metric_loss(goal, priced.counts(steps)) if goal.metric else priced.total(steps)
 
 
-def metric_loss(goal: Goal, counts: Counts) -> Array:
+def _metric_loss(goal: Goal, counts: Counts) -> Any:
     assert goal.metric
-    values: Array = goal.metric.of(counts)
-    return -values if goal.highest else values
+    return goal.metric.of(counts) * (-1 if goal.highest else 1)
 
 
-def lowest(
-    loss: Array, allowed: Flags, magnitude: Callable[[int], float] | None = None
-) -> int | None:
-    """The first allowed place where `loss` is lowest, so that a tie flags the fewest rows."""
-    usable = allowed & ~np.isnan(loss)
-    if not usable.all():
-        loss = np.where(usable, loss, np.inf)
-    place = int(loss.argmin())
-    if not usable[place]:
-        return None
-    slack = ROUNDING * (magnitude(place) if magnitude else abs(loss[place]))
-    return int((loss[: place + 1] <= loss[place] + slack).argmax())
+def _slack(goal: Goal, priced: PricedCounts, step: int) -> float:
+    """How near another loss must be to tie with this step's."""
+    return ROUNDING * (abs(loss(goal, priced, step)) if goal.metric else priced.magnitude(step))

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from cutline.analyses.scanning import Finding
 from cutline.analyses.segments import Segments
 from cutline.counts.metrics import METRICS
-from cutline.inference.intervals import share_interval
 from cutline.views import style
 from cutline.views.style import COLOURS, Figure
 
@@ -21,7 +20,7 @@ def rate_by_segment(
 ) -> Figure:
     metric, counts = METRICS[name], segments.counts
     values = metric.of(counts)[shown]
-    low, high = (end[shown] for end in share_interval(metric, counts, segments.squares))
+    low, high = (end[shown] for end in segments.interval(name))
     names = [segments.names[at] for at in shown]
     odd = np.isin(
         names, [f.segment for f in findings if (f.by, f.metric) == (segments.grouping.by, name)]
@@ -54,7 +53,7 @@ def rate_by_segment(
         "tickangle": -35 * slanted,
     }
     return style.figure(
-        [style.chance_line(ends, [metric.of(segments.outcome.cut)] * 2), dots],
+        [style.chance_line(ends, [metric.of(segments.outcome.after_review)] * 2), dots],
         (10, 10, 80 if slanted else 26, 58),
         xaxis=style.axis(range=ends, showgrid=False, **ticks),
         yaxis=style.axis(metric.title, tickformat=".2~%", rangemode="tozero"),

@@ -1,25 +1,24 @@
 """What the segments say: as sentences, as a table and as JSON."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from cutline.analyses.scanning import Finding
 from cutline.analyses.segments import Segments
-from cutline.counts.cells import CELLS
-from cutline.counts.decimals import threshold_text
+from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS
 from cutline.data.groupings import Scanned
 from cutline.errors import listed
-from cutline.inference.intervals import share_interval
 from cutline.views import numerals
 from cutline.views.numerals import count, percent
-from cutline.views.plain_json import nullable, plain_json
+from cutline.views.plain_json import nullable
 from cutline.views.tables import Rows
 
 RATES = ("recall", "false_alarm_rate", "precision")
-WITH_REVIEW = "With a review band, a row counts as flagged if it is acted on or reviewed."
+WITH_REVIEW = "A reviewed row ends in its right cell, as caught or as passed."
 
 
 def _rate(share: float) -> str:
@@ -57,8 +56,7 @@ def passed_over(scanned: Scanned) -> list[str]:
 
 
 def _intervals(segments: Segments) -> dict[str, Any]:
-    bounds = (share_interval(METRICS[n], segments.counts, segments.squares) for n in RATES)
-    return {name: np.column_stack(ends) for name, ends in zip(RATES, bounds, strict=True)}
+    return {name: np.column_stack(segments.interval(name)) for name in RATES}
 
 
 def shown_first(segments: Segments, findings: Sequence[Finding], most: int) -> list[int]:
@@ -72,62 +70,46 @@ def standing_out(segments: Segments, findings: Sequence[Finding]) -> list[str]:
 
 
 def table(segments: Segments, findings: Sequence[Finding], currency: str, most: int) -> Rows:
-    counts, intervals, odd = segments.counts, _intervals(segments), standing_out(segments, findings)
-    values = {name: METRICS[name].of(counts) for name in (*RATES, "flagged_share")}
-    thresholds, savings = segments.own_cuts
+    policy, odd = segments.outcome, standing_out(segments, findings)
+    intervals = _intervals(segments)
 
-    def rate(name: str, at: int) -> str:
-        low, high = intervals[name][at] * 100
-        return percent(values[name][at]) + ("" if np.isnan(low) else f" ({low:.1f}–{high:.1f})")
+    def line(name: str, counts: Counts, reviewed: float, cost: float, at: int | None) -> list[str]:
+        def rate(name: str) -> str:
+            low, high = (np.nan, np.nan) if at is None else intervals[name][at] * 100
+            within = "" if np.isnan(low) else f" ({low:.1f}–{high:.1f})"
+            return percent(METRICS[name].of(counts)) + within
 
-    heads = [
-        "Rows",
-        "Caught",
-        "False alarms",
-        "Missed",
-        "Passed",
-        *(METRICS[n].title for n in RATES),
-    ]
-    rows = [[segments.grouping.by, *heads, "Flagged", "Cost", "Own cut", "Saves"]]
+        flagged = percent(METRICS["flagged_share"].of(counts))
+        return [
+            f"{name} ▲" if at is not None and name in odd else name,
+            *map(count, [counts.sum(), *counts.by_cell().values()]),
+            *map(rate, RATES),
+            count(reviewed) if policy.has_review else flagged,
+            numerals.money(cost, currency, rough=True),
+        ]
+
+    heads = [segments.grouping.by, "Rows", "Caught", "False alarms", "Missed", "Passed"]
+    heads += [*(METRICS[n].title for n in RATES), "Reviewed" if policy.has_review else "Flagged"]
+    lines = [[*heads, "Cost"]]
     for at in shown_first(segments, findings, most):
-        name = segments.names[at]
-        rows.append(
-            [
-                f"{name} ▲" if name in odd else name,
-                count(counts.sum()[at]),
-                *(count(counts[cell][at]) for cell in CELLS),
-                *(rate(name, at) for name in RATES),
-                percent(values["flagged_share"][at]),
-                numerals.money(segments.cost[at], currency, rough=True),
-                threshold_text(thresholds[at]) or "flag nothing",
-                numerals.money(savings[at], currency, rough=True),
-            ]
-        )
-    whole = segments.outcome.cut
-    rates = (percent(whole.metric(name)) for name in (*RATES, "flagged_share"))
-    cost, saved = (numerals.money(a.sum(), currency, rough=True) for a in (segments.cost, savings))
-    return [
-        *rows,
-        ["All", count(whole.sum()), *(count(whole[c]) for c in CELLS), *rates, cost, "", saved],
-    ]
+        own = segments.counts.map(itemgetter(at))
+        lines.append(line(segments.names[at], own, segments.reviewed[at], segments.cost[at], at))
+    return [*lines, line("All", policy.after_review, sum(policy.reviewed), policy.cost, None)]
 
 
-TABLE_KEY = (
-    "Brackets hold 95% intervals. ▲ stands out, allowing for the number of segments. “Saves” is "
-    "what the segment's own cheapest cut would save over this one, judged on held-out rows."
-)
-
-
-def shortened(segments: Segments, most: int) -> str:
-    if len(segments.names) <= most:
-        return ""
-    return f" Of {len(segments.names):,} segments, these are the {most} odd or costliest ones."
+def table_key(segments: Segments, most: int) -> str:
+    said = ["Brackets hold 95% intervals. ▲ stands out, allowing for the number of segments."]
+    said += [WITH_REVIEW] * segments.outcome.has_review
+    if len(segments.names) > most:
+        said += [
+            f"Of {len(segments.names):,} segments, these are the {most} odd or costliest ones."
+        ]
+    return " ".join(said)
 
 
 def answer(segments: Segments, findings: Sequence[Finding]) -> list[dict[str, Any]]:
     """Column by column, since a thousand segments one at a time would be slow."""
     counts, odd = segments.counts, set(standing_out(segments, findings))
-    thresholds, savings = segments.own_cuts
 
     def by_segment(columns: dict[str, Any]) -> list[dict[str, Any]]:
         lists = map(nullable, columns.values())
@@ -143,8 +125,11 @@ def answer(segments: Segments, findings: Sequence[Finding]) -> list[dict[str, An
             "metrics": metrics[at],
             "intervals": intervals[at],
             "cost": {"total": float(segments.cost[at])},
-            "own_cut": plain_json({"threshold": thresholds[at], "held_out_saving": savings[at]}),
+            **({"reviewed": segments.reviewed[at].item()} if segments.outcome.has_review else {}),
             "stands_out": name in odd,
         }
         for at, name in enumerate(segments.names)
     ]
+
+
+TABLE_KEY, shortened = "", table_key  # until cli/checks.py has dropped its copy of the command
