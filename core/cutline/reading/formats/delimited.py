@@ -95,6 +95,8 @@ def separator_of(source: Source, text: bytes) -> str:
     # The library would take a run of spaces for empty fields, and refuses a NUL.
     sample = re.sub(" +", " ", sample[: 5 * _DIALECT_SAMPLE]).replace("\0", "")
     present = [each for each in SEPARATORS.values() if each in sample]
+    if present == [" "] and lines[1:] and not any(" " in line.strip() for line in lines[1:]):
+        return _NO_SEPARATOR  # one column, whose name has several words
     if len(present) < 2:
         return next(iter(present), _NO_SEPARATOR)
     import clevercsv  # slow to import, and only a choice between separators needs it

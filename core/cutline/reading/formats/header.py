@@ -111,13 +111,15 @@ class _Body:
         return any(row[at].number is not None for at in self.numeric) or self.has_label(row)
 
     def could_name(self, row: _Row) -> bool:
-        if _filled(row) < self.least_filled or any(cell.is_fraction for cell in row):
+        over_numbers = sum(row[at].is_word for at in self.numeric)
+        # Among other names, 0.5 may name the labels at that threshold.
+        has_values = over_numbers < 2 and any(cell.is_fraction for cell in row)
+        if _filled(row) < self.least_filled or has_values:
             return False
         if _known_names(row):
             return True
-        over_numbers = any(row[at].is_word for at in self.numeric)
         no_numbers = all(cell.number is None for cell in row)
-        return (over_numbers if self.numeric else no_numbers) and not self.has_label(row)
+        return (over_numbers > 0 if self.numeric else no_numbers) and not self.has_label(row)
 
     def is_numbered(self, row: _Row) -> bool:
         """pandas calls unnamed columns 0, 1, 2 and so on."""

@@ -6,11 +6,13 @@ An object gives a column for each field, as in `gold.spam`, and a vector one for
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
 
 from cutline.reading import limits, names
+from cutline.reading.formats import json_values
 from cutline.reading.formats.json_values import DECODER, Records
 from cutline.reading.values import spelling
 
@@ -125,7 +127,15 @@ def _fields(fields: dict[str, pl.Series]) -> Parts:
 
 def _is_label_and_score(entry: pl.Struct) -> bool:
     types = [field.dtype for field in entry.fields]
-    return len(types) == 2 and pl.String in types and any(each.is_numeric() for each in types)
+    is_told = pl.String in types or _score_key(tuple(entry.to_schema())) is not None
+    return len(types) == 2 and is_told and any(each.is_numeric() for each in types)
+
+
+@lru_cache(64)
+def _score_key(keys: tuple[str, ...]) -> str | None:
+    """Where the label is a number too, only a name tells it from its score."""
+    found = [key for key in keys if names.key(key) in names.SCORE]
+    return found[0] if len(found) == 1 else None
 
 
 def _as_json(values: pl.Series) -> pl.Series:
@@ -161,11 +171,19 @@ def _as_object(value: Any) -> dict[str, Any]:
         return value
     if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
         raise ValueError("no object")
-    pairs = (sorted(entry.values(), key=lambda each: type(each) is not str) for entry in value)
-    scores = {label: score for label, score in pairs if type(label) is str}
+    scores = dict(map(_label_and_score, value))
     if len(scores) < len(value):
         raise ValueError("no score for each label")
     return scores
+
+
+def _label_and_score(entry: dict[str, Any]) -> tuple[str, Any]:
+    label, score = sorted(entry.values(), key=lambda each: type(each) is not str)
+    if type(label) is str:
+        return label, score
+    if (key := _score_key(tuple(entry))) is None:
+        raise ValueError("no label")
+    return next(str(json_values.cell(entry[other])) for other in entry if other != key), entry[key]
 
 
 def _is_map_entry(entry: Any) -> bool:
