@@ -101,7 +101,7 @@ class Condition:
             raise self._refusal("the column holds neither numbers nor dates")
         numbers = read_numbers(self.column, "filter")
         is_percent = self.value.endswith("%")
-        bound = parse_number(self.value.removesuffix("%"), f"value in the filter {quoted(self)}")
+        bound = parse_number(self.value.removesuffix("%"), "filter's value")
         with np.errstate(over="ignore"):
             bound = numbers.dtype.type(f"{bound!r}e-2" if is_percent else bound)
         return np.asarray(SIGNS[self.sign](numbers, bound))
@@ -137,9 +137,11 @@ def filtered(table: Table, rules: Sequence[str], date_order: str | None = None) 
     if not rules:
         return table
     conditions = [Condition.parse(rule, table) for rule in rules]
-    keep = np.ones(table.height, bool)
+    keep, idle = np.ones(table.height, bool), []
     for at, condition in enumerate(conditions):
-        keep &= condition.matches(date_order)
+        keep &= (matches := condition.matches(date_order))
+        if condition.sign == "!=" and condition.value and matches.all():
+            idle.append(f"The filter {quoted(condition.public_text)} takes no row away.")
         if not keep.any():
             some = condition.column.sample.unique(maintain_order=True)
             raise InputError(
@@ -152,7 +154,7 @@ def filtered(table: Table, rules: Sequence[str], date_order: str | None = None) 
     hidden = [quoted(rule) for rule, public in texts.items() if rule != public]
     return replace(
         kept,
-        notes=(*kept.notes, *[f"The filter in full: {listed(hidden)}."] * bool(hidden)),
+        notes=(*kept.notes, *idle, *[f"The filter in full: {listed(hidden)}."] * bool(hidden)),
         where=tuple(texts),
         filter_text=" and ".join(texts.values()),
         filtered_out=table.height - kept.height,
