@@ -11,7 +11,7 @@ from cutline.counts.labels import conventional_pair
 from cutline.errors import Doubt, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.roles.relations import Chances, are_identical
+from cutline.reading.roles.relations import Chances, are_identical, fit_of_scores
 from cutline.reading.table import column_names
 from cutline.reading.values.classes import answered_as, label_key, tidy_label
 
@@ -68,6 +68,8 @@ class ClassScores:
         by_name = self._by_name(group)
         covered = set(map(label_key, self._labels)) <= set(map(label_key, by_name))
         orders = [] if covered else self._orders(len(group))
+        if orders and not by_name and self._tells_two_classes_apart(group):
+            orders.append(orders[-1][::-1])
         fits = [self._fit(group, order) for order in orders]
         if orders and max(fits) >= (self._fit(group, by_name) if by_name else 0):
             order = orders[int(np.argmax(fits))]
@@ -75,6 +77,11 @@ class ClassScores:
             if max(fits) == 1 or (are_codes and (is_given or len(group) > 2)):
                 return Matching(dict(zip(group, order, strict=True)), by_position=True)
         return Matching(dict(zip(group, by_name, strict=True))) if by_name else None
+
+    def _tells_two_classes_apart(self, group: Sequence[Kind]) -> bool:
+        """Then the values show which is which, as for "p_fraud" and "p_legit" against 0 and 1."""
+        is_pair = len(group) == len(self._labels) == 2
+        return is_pair and fit_of_scores(self._truth.codes, group[0].numbers).follows
 
     def _by_name(self, group: Sequence[Kind]) -> list[str]:
         """A class that no row has still has its column, spelled like the others."""
@@ -128,6 +135,15 @@ class ClassScores:
                 ]
             )
         )
+
+    def other_logit(self, score: Kind) -> Kind | None:
+        """The other of two logits, unless it mirrors `score` and so adds nothing."""
+        others = [kind for kind in self.named if kind is not score and kind.is_margin]
+        if score not in self.named or not score.is_margin or len(others) != 1:
+            return None
+        sums = score.numbers + others[0].numbers
+        sums = sums[np.isfinite(sums)]
+        return None if np.allclose(sums, sums[:1], 0, 0.01) else others[0]
 
     def one_for_each_class(self, given: Sequence[Kind]) -> Matching | None:
         """The `given` columns, or else the one set that the table has."""

@@ -8,7 +8,7 @@ from cutline.reading import names
 from cutline.reading.roles.layout import ScoreMeaning
 from cutline.reading.roles.positive import Sides
 from cutline.reading.roles.recognising import Columns
-from cutline.reading.roles.relations import fit_of_scores
+from cutline.reading.roles.relations import answers_to, fit_of_scores
 from cutline.reading.table import Column
 from cutline.reading.values.classes import NO_CLASS, read_classes
 from cutline.reading.values.numbers import refuse_where
@@ -87,6 +87,20 @@ def _tells_the_classes_apart(columns: Columns, sides: Sides) -> bool:
     return fit_of_scores(columns.kind(columns.truth).codes, score.numbers).auc >= _TELLING_AUC
 
 
+def _is_higher_when_right(columns: Columns, score: Column) -> bool:
+    """For both answers. The score of one class is lower where the other is rightly called."""
+    assert columns.predicted
+    truth, answers = columns.kind(columns.truth), columns.kind(columns.predicted)
+    if not (truth.classes and answers.classes):
+        return False
+    said, scores = answers_to(answers, truth), columns.kind(score).numbers
+    known = (said != NO_CLASS) & (truth.codes != NO_CLASS) & np.isfinite(scores)
+    said, scores, right = said[known], scores[known], (said == truth.codes)[known]
+    sides = [(scores[right & (said == code)], scores[~right & (said == code)]) for code in (0, 1)]
+    rises = all(len(hits) and len(slips) and hits.mean() > slips.mean() for hits, slips in sides)
+    return rises and fit_of_scores(right.astype(int), scores).follows
+
+
 def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
     score = sides.score
     if columns.grouped or columns.class_named_by(score) is not None:
@@ -104,7 +118,8 @@ def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
         if not len(passed):
             return "positive"  # both readings give the same scores
         cut_apart = not len(flagged) or passed.max() < flagged.min() or flagged.max() < passed.min()
-        if not cut_apart and columns.kind(score).is_named_as_score:
+        is_named = named_so or columns.kind(score).is_named_as_score
+        if not cut_apart and (is_named or _is_higher_when_right(columns, score)):
             return "confidence"
     elif not named_so and _tells_the_classes_apart(columns, sides):
         return "positive"

@@ -7,6 +7,7 @@ import numpy as np
 from cutline.counts.labels import conventional_pair
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading.roles.recognising import Columns
+from cutline.reading.roles.relations import cut_gap
 from cutline.reading.table import Column
 from cutline.reading.values.numbers import read_numbers
 
@@ -51,7 +52,8 @@ def settle_sides(columns: Columns, propose: bool) -> Sides:
         positive, is_proposal = _proposal(columns, named), True
 
     of_positive = [each for each, label in named.items() if label == positive]
-    score = given or (of_positive[0] if len(of_positive) == 1 else columns.only_score())
+    is_settled = len(of_positive) == 1 and None not in named.values()
+    score = given or (of_positive[0] if is_settled else columns.only_score())
     if not given and not layout.lower and named[score] not in (None, positive):
         raise Doubt(
             f"Column {quoted(score.name)} is the score for {quoted(named[score])}, so it is a "
@@ -92,7 +94,12 @@ def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
         }
         first, rarest = next(iter(sizes)), min(sizes, key=sizes.__getitem__)
         return rarest if 2 * sizes[rarest] < sizes[first] else first
-    scores = read_numbers(columns.given("score") or columns.only_score(), "score")
+    score = columns.given("score") or columns.only_score()
+    kind, said = columns.kind(score), columns.predicted
+    is_high = kind.lies_between(0.5, 1) or kind.lies_between(50, 100)
+    if said and is_high and cut_gap(columns.kind(said), kind) is None:
+        return classes.names[int(np.argmin(classes.sizes))]  # a confidence points to no class
+    scores = read_numbers(score, "score")
     usable = (classes.codes >= 0) & np.isfinite(scores)
     codes, size = classes.codes[usable], len(classes.names)
     means = np.bincount(codes, scores[usable], size) / np.maximum(np.bincount(codes, None, size), 1)

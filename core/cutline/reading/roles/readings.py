@@ -23,6 +23,7 @@ SURE, USUAL, HINTED, AGAINST = 7, 5, 3, -5
 _PAIRED = 4
 _TIGHT_GAP = 0.05
 _STRAY_SHARE = 0.3
+_WEAK_AUC = 0.7
 
 
 def truth_name(kind: Kind) -> float:
@@ -80,14 +81,20 @@ class Outputs:
     ) -> None:
         self.kinds, self.given, self.predicted, self.second = kinds, given, predicted, second
         self.labels = [k for k in kinds if k not in given and could_be_classes(k)]
-        self.scores = list(given) or [k for k in kinds if _could_be_score(k)]
-        self.sets = relations.sets_of_chances(kinds)
+        self.scores = list(given) or _without_residuals([k for k in kinds if _could_be_score(k)])
+        self.said = [k for k in [*self.labels, predicted] if k and predicted_name(k) > 0]
+        self.sets = [s for s in relations.sets_of_chances(kinds) if not self._is_a_confidence(s)]
+
+    def _is_a_confidence(self, chances: relations.Chances) -> bool:
+        """With its remainder it adds up to 1 too, but it is the larger whatever the answer."""
+        said = [kind for kind in self.said if len(kind.labels) == 2]
+        sure = [kind for kind in chances if len(chances) == 2 and kind.lies_between(0.5, 1)]
+        return bool(said and sure) and all(relations.cut_gap(k, sure[0]) is None for k in said)
 
     @cached_property
     def cut_by_a_prediction(self) -> set[Kind]:
         """Scores that give the labels of a column named as a prediction."""
-        said = [k for k in [*self.labels, self.predicted] if k and predicted_name(k) > 0]
-        return {s for s in self.scores for k in said if relations.cut_gap(k, s) is not None}
+        return {s for s in self.scores for k in self.said if relations.cut_gap(k, s) is not None}
 
 
 def could_be_classes(kind: Kind) -> bool:
@@ -104,6 +111,14 @@ def _could_be_score(kind: Kind) -> bool:
     if kind.column.key in names.SCORE and "score" in kind.words:
         return True  # even if it is full of words: they are then refused by their line
     return kind.is_numeric and not kind.is_named_as_id
+
+
+def _without_residuals(scores: list[Kind]) -> list[Kind]:
+    """A residual's sign gives the truth away, which would then pass for a prediction."""
+    chances = sorted((k for k in scores if k.is_probability), key=score_name)[-6:]
+    margins = [k for k in scores if k.is_margin and score_name(k) <= 0]
+    residuals = {k for chance in chances for k in relations.residuals_of(chance, margins)}
+    return [kind for kind in scores if kind not in residuals]
 
 
 class Reading:
@@ -137,12 +152,27 @@ class Reading:
         points = name + self._pairing(kind) + 2 * self._is_from_another_file(kind)
         points += 2 * (kind.is_probability or (kind.is_margin and not name))
         points -= HINTED * kind.is_two_valued
-        if points >= MARGIN and any(relations.is_top_chance(kind, s) for s in self._outputs.sets):
+        if points >= MARGIN and (self._is_top_chance(kind) or self._is_a_feature(kind)):
             points -= USUAL
         if self.truth and points >= MARGIN and not name:
             fit = relations.fit_of_scores(self.truth.codes, kind.numbers)
             points += fit.follows - fit.is_unrelated
         return points
+
+    def _is_top_chance(self, kind: Kind) -> bool:
+        singles = [(score,) for score in self._outputs.cut_by_a_prediction]
+        return any(relations.is_top_chance(kind, each) for each in self._outputs.sets + singles)
+
+    def _is_a_feature(self, kind: Kind) -> bool:
+        """A "credit score" that tells neither the model's answers nor the outcomes apart."""
+        said = [k for k in self._said_by_name if len(k.labels) == 2]
+        if not (self.truth and said) or score_name(kind) != HINTED or self._pairing(kind):
+            return False
+        may_be_a_chance = kind.is_probability or kind.lies_between(50, 100)
+        if may_be_a_chance and not self._outputs.cut_by_a_prediction:
+            return False
+        fits = (relations.fit_of_scores(k.codes, kind.numbers) for k in (self.truth, *said))
+        return all(fit.auc < _WEAK_AUC for fit in fits)
 
     def _pairing(self, kind: Kind) -> float:
         return max(self._names_a_class(kind), self._names_the_truth(kind))
@@ -220,8 +250,8 @@ class Reading:
             points = HINTED
         if points <= 0 and relations.are_one_partition(kind, self.truth):
             return AGAINST  # a copy of the truth
-        is_named_so = bool(names.without(names.words(kind.column.header), self._subject))
-        points += is_named_so + 2 * self._is_from_another_file(kind)
+        is_named_so = names.without(names.words(kind.column.header), self._subject) is not None
+        points += is_named_so * (1 + self._has_confidence) + 2 * self._is_from_another_file(kind)
         points += relations.fit_of_answers(self.truth.codes, codes).follows
         points += 2 * self._shares_words(kind)
         return points + 4 * (self._gap_of(kind) is not None)
@@ -242,7 +272,7 @@ class Reading:
         """If the scores settle these labels, the gap between the two classes' scores."""
         gaps = [relations.cut_gap(labels, score, on_all_rows) for score in self.scores[:6]]
         many = (each for each in self._outputs.sets if len(each) > 2)
-        gaps += [1.0 for each in many if relations.is_top_class(labels, each)]
+        gaps += [relations.top_class_gap(labels, each) for each in many]
         return min((gap for gap in gaps if gap is not None), default=None)
 
     @cached_property
@@ -283,7 +313,10 @@ class Reading:
     @cached_property
     def by_names(self) -> float:
         assert self.truth
-        outputs = [*self.scores[:1], *(k for k in self.predicted[:1] if predicted_name(k) > 0)]
+        # A confidence is as often named after the model's answer: "top1" and "top1_prob".
+        is_confidence = self._has_confidence and bool(self.predicted)
+        chances = [k for k in self.scores[:1] if self._names_a_class(k) or not is_confidence]
+        outputs = [*chances, *(k for k in self.predicted[:1] if predicted_name(k) > 0)]
         paired = max(map(self._names_the_truth, outputs), default=0)
         # Any column of 0 and 1 has a score for its class 1.
         has_own_labels = len(self._labels) > 2 or (
@@ -322,7 +355,8 @@ class Reading:
         ]
         is_said = bool(said) and (self.fit.follows or predicted_name(self.predicted[0]) > 0)
         is_said |= bool(said) and self._has_confidence
-        return self.support + sum(score) + is_said * min(sum(said), HINTED + 1)
+        is_constant = len(self._labels) < 2
+        return self.support - is_constant + sum(score) + is_said * min(sum(said), HINTED + 1)
 
     def is_rivalled_by(self, other: "Reading") -> bool:
         """Where the points may mislead, it takes a question."""
@@ -345,6 +379,8 @@ class Reading:
             return True
         if self.gap is not None or not self.fit.follows:
             return False
+        if len(other._labels) < 2:
+            return True
         return other.fit.is_unrelated or (self.fit.is_calibrated and not other.fit.is_calibrated)
 
 

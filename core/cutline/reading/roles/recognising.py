@@ -230,6 +230,12 @@ class Columns:
                 and self.kind(scores[0]) in matching.classes
             ):
                 said.append(matching.note)
+        if len(scores) == 1 and (other := reading.class_scores.other_logit(self.kind(scores[0]))):
+            said.append(
+                f"Only {quoted(scores[0].name)} is cut, but a model with two logits goes by its "
+                f"lead over {quoted(other.column.name)}. Save that difference, or the softmax, "
+                "as the score."
+            )
         return said
 
     def _only(self, found: Sequence[Kind], possible: Sequence[Kind], role: str) -> Kind:

@@ -78,19 +78,38 @@ def _gap(codes: Array, scores: Array) -> float | None:
     return float((above - below) / (high - low)) if below < above else None
 
 
-def is_top_class(labels: Kind, chances: Chances) -> bool:
-    """Whether the labels only say which of the chances is the largest."""
+def top_class_gap(labels: Kind, chances: Chances) -> float | None:
+    """If the labels only say which of the chances is the largest: its narrowest lead."""
     table = np.column_stack([kind.numbers for kind in chances])
     clear = ((table == table.max(axis=1, keepdims=True)).sum(axis=1) == 1) & (labels.codes >= 0)
     pairs = np.column_stack([table.argmax(axis=1), labels.codes])[clear]
     tops, sizes = np.unique(pairs[:, 0], return_counts=True)
     one_to_one = len(np.unique(pairs, axis=0)) == len(tops) == len(np.unique(pairs[:, 1]))
-    return one_to_one and bits_in(sizes) >= NO_ACCIDENT
+    if not one_to_one or bits_in(sizes) < NO_ACCIDENT:
+        return None
+    return float(np.diff(np.sort(table[clear])[:, -2:]).min())
 
 
 def is_top_chance(score: Kind, chances: Chances) -> bool:
-    largest = np.max([kind.numbers for kind in chances], axis=0)
+    """A single chance stands for itself and its opposite."""
+    table = [kind.numbers for kind in chances]
+    largest = np.max(table if len(table) > 1 else [*table, 1 - table[0]], axis=0)
     return score not in chances and np.allclose(score.numbers, largest, 0, 1e-3, equal_nan=True)
+
+
+def residuals_of(chance: Kind, margins: Sequence[Kind]) -> list[Kind]:
+    """Those that follow the chance on each side of 0, and jump from one side to the other."""
+    order = np.argsort(chance.numbers)
+
+    def is_steady(values: Array) -> bool:
+        steps = np.sign(np.diff(values))
+        return bool(abs(steps.sum()) > max(0.9 * np.count_nonzero(steps), NO_ACCIDENT))
+
+    def is_residual(values: Array) -> bool:
+        jumps = int(np.count_nonzero(np.diff(values[np.isfinite(values)] > 0)))
+        return jumps > 2 and is_steady(values[values > 0]) and is_steady(values[values < 0])
+
+    return [kind for kind in margins if is_residual(kind.numbers[order])]
 
 
 def sets_of_chances(kinds: Sequence[Kind]) -> list[Chances]:
