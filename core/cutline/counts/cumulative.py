@@ -288,13 +288,21 @@ class CumulativeCounts:
             kinds = self._kinds(by, sums, by_size)
             return Census(kinds, self.order, self.rows_flagged(steps), self.bands_of_rows(steps))
 
-        return self.derived(("census", by, by_size), count, sums).between(self.rows_flagged(edges))
+        return self.derived(("census", by, by_size), count, sums, 2).between(
+            self.rows_flagged(edges)
+        )
 
     def _kinds(self, by: Grouping | None, sums: tuple[Amounts, ...], by_size: bool) -> Kinds:
         def sort() -> Kinds:
             return Kinds(self.positive, self.weights, sums, by.codes if by else None, by_size)
 
-        return self.derived(("kinds", by, by_size), sort, sums)
+        return self.derived(("kinds", by, by_size), sort, sums, 2)
+
+    def apart(
+        self, rows: Array, bin_of_row: Array, bins: int, sums: Sequence[Amounts]
+    ) -> BinnedCounts:
+        """Some rows by size in `bins` bands, and all the others in one more. It needs the rows."""
+        return self._kinds(None, tuple(sums), bool(sums)).apart(rows, bin_of_row, bins)
 
     def switched(self, old: Flags, new: Flags, sums: Sequence[Amounts]) -> BinnedCounts:
         """The rows by size, in three bands: flagged only in `old`, only in `new`, and the rest."""

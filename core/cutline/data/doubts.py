@@ -103,7 +103,7 @@ def about_answers(rows: Predictions, layout: Layout) -> Iterator[str]:
     counts, size = confusion.counts / confusion.total, len(rows.truth)
     real, said = counts.sum(axis=1), counts.sum(axis=0)
     luck = float(real @ said)
-    if np.array_equal(rows.truth, rows.said) and bits_in(real * size) >= NO_ACCIDENT:
+    if np.array_equal(rows.truth, rows.predicted) and bits_in(real * size) >= NO_ACCIDENT:
         yield (
             f"Every answer is right. Few models are perfect: check that “{layout.truth}” is what "
             "really happened, and not the model's own answer."
