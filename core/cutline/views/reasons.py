@@ -78,12 +78,11 @@ def departures(study: Study) -> list[str]:
         broken.append(f"at most {limit} reviews (it takes {reviews})")
     said = [f"This rule breaks what you require: {listed(broken)}."] * bool(broken)
     if advice and study.has_a_goal and not advice.outcome.is_same_as(current):
-        costs = (
-            numerals.money(each.cost, study.settings.currency) for each in (advice.outcome, current)
-        )
+        currency = study.settings.currency
         said.append(
-            f"It is not the recommended rule, “{phrases.rule(study.data, advice.outcome)}”, "
-            f"which costs {' against '.join(costs)}."
+            f"This is not the recommended rule. That is “{phrases.rule(study.data, advice.outcome)}”, "
+            f"and costs {numerals.money(advice.outcome.cost, currency)} where this one costs "
+            f"{numerals.money(current.cost, currency)}."
         )
     return said
 
