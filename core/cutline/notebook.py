@@ -38,6 +38,8 @@ def report(data: Dataset, threshold: float | None = None, **settings: Any) -> Re
 def shown(
     data: Dataset, threshold: float | None, settings: dict[str, Any], with_record: bool
 ) -> Report:
-    policies = Policies(Policy.typed(None if threshold is None else str(threshold)))
+    given = [threshold, settings.pop("review_threshold", None), settings.pop("in_use", None)]
+    act, review, in_use = (None if each is None else str(each) for each in given)
+    policies = Policies(Policy.typed(act, review), Policy.typed(in_use))
     study = Study(data, Settings.from_python(settings), policies=policies).checked()
     return board_report(study.or_recommended(), with_record)

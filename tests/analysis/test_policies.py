@@ -99,4 +99,22 @@ def test_a_policy_that_departs_from_the_question_is_told(data):
 def test_with_a_review_band_the_record_has_one_recall(data):
     study = Study(data, replace(BY_AMOUNT, review_cost=1.5)).checked()
     recall = np.mean(NEW[IS_FRAUD] >= study.evaluation.widest.threshold)
-    assert f'Value</th><td>{recall:.1%}' in board_report(study).html
+    assert f"Value</th><td>{recall:.1%}" in board_report(study).html
+
+
+def test_every_command_takes_the_same_question(answer, command, tmp_path):
+    band = (FRAUD, *OPTIONS, "--review-cost", 1.5, "--split", "split")
+    best = answer("best", *band, "--save", saved := tmp_path / "d.json")
+    typed = ("--threshold", best["threshold"], "--review-threshold", best["review"]["threshold"])
+    for words in ((*band, *typed), band, (FRAUD, "--decision", saved)):
+        found = answer("at", *words)
+        assert found["cost"]["total"] == best["cost"]["total"]
+        assert found["development"]["review"] == best["development"]["review"]
+    assert "both thresholds" in command("at", *band, *typed[:2])[2]
+    assert "breaks what you require" in command("at", FRAUD, *OPTIONS, "--require=recall>0.9")[1]
+
+
+def test_python_takes_them_too(data):
+    report = cutline.report(data, 0.9, review_threshold=0.2, in_use=0.5, review_cost=0.1)
+    assert "review the rest when score_new ≥ 0.2" in report.html
+    assert "Against the cut in use (0.5)" in report.html

@@ -16,7 +16,7 @@ from cutline.inference.results import CurveBands, Estimate
 from cutline.inference.sampling import Sampling
 from cutline.policy.advice import Advice
 from cutline.policy.evaluation import Evaluation
-from cutline.policy.goal import Goal, Requirement
+from cutline.policy.goal import Goal
 from cutline.policy.policy import Policies, Policy, Scenario, Score
 from cutline.policy.settings import Settings
 
@@ -216,10 +216,6 @@ class Study:
     def has_a_goal(self) -> bool:
         settings = self.settings
         return not (settings.prices_are_assumed and settings.goal == Goal() and not settings.review)
-
-    @property
-    def broken_requirements(self) -> list[Requirement]:
-        return [r for r in self.settings.goal.requirements if not r.holds(self.evaluation.cut)]
 
     def can_show(self, other: Evaluation) -> bool:
         """Whether it differs from the current policy only in its cuts and its two factors."""

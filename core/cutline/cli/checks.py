@@ -27,12 +27,9 @@ def compare(options: Namespace) -> Answer:
     first, *rivals = options.score
     options.lower_score = options.score if options.lower else options.lower_score
     options.lower = first in options.lower_score
-    study = inputs.study_of(options, first)
-    thresholds = study.policy.thresholds
-    if study.settings.review and options.threshold is not None:  # it is the cut to act on
-        thresholds = (parse_threshold(options.threshold), thresholds[1])
+    study = inputs.study_of(options, first, choosing=True)
     match: Match = options.match or ("best" if options.threshold is None else "flagged")
-    cuts = Comparison.of(study, rivals).at(thresholds, match)
+    cuts = Comparison.of(study, rivals).at(study.policy.thresholds, match)
     return Answer(
         lambda: compare_findings.answer(cuts),
         lambda: paragraphs(*map(_comparison_text, filter(None, (cuts.final, cuts)))),

@@ -16,17 +16,19 @@ from cutline.views import answers, notes, numerals, phrases, reasons, tables
 
 def at(options: Namespace) -> Answer:
     study = study_of(options)
-    outcome, in_use = study.evaluation, study.in_use
 
     def text() -> str:
+        data, outcome, in_use = study.data, study.evaluation, study.in_use
+        if study.test and (final := study.on_test_rows(study.policy)):
+            data, outcome, in_use = study.test, final, study.on_test_rows(study.policies.in_use)
         saving = in_use and reasons.saving(study, in_use, outcome, outcome.saving_against(in_use))
-        return _cut_text(study, study.data, outcome, [saving or ""])
+        return _cut_text(study, data, outcome, [reasons.broken(study), saving or ""])
 
-    return Answer(lambda: answers.at_answer(study, study.data, outcome, in_use), text)
+    return Answer(lambda: answers.current_answer(study), text)
 
 
 def best(options: Namespace) -> Answer:
-    study = study_of(options)
+    study = study_of(options, choosing=True)
     study = study.with_policies(current=study.recommended)
     if options.save:
         from cutline.decisions.decision import Decision  # only this option needs it

@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
     with memory.lasting(), ThreadPoolExecutor(1) as pool:
         streamlit = pool.submit(import_module, "streamlit.web.cli")
         if options.file is not None:
-            opening = inputs.opening_of(options)
+            opening = inputs.opening_of(options, inputs.saved_decision(options))
             opening.check()
             OPENING.append(opening)
 

@@ -20,10 +20,8 @@ def check(options: Namespace) -> Answer:
     settings = decision.settings
     if options.as_is:
         settings = replace(settings, prevalence=None, volume=None)
-    layout = inputs.layout_of(
-        options, inputs.only_score(options), decision.columns.for_other_file()
-    )
-    study = fresh_study(decision, inputs.scored_of(options, layout, settings), settings)
+    inputs.only_score(options)
+    study = fresh_study(decision, inputs.opening_of(options, decision, False).read(), settings)
     data, outcome = study.data, study.evaluation
     found = verdicts(study, outcome)
     passed = all(each.holds for each in found)

@@ -2,11 +2,10 @@
 
 from argparse import Namespace
 from dataclasses import fields, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cutline.analyses.opening import Opening
 from cutline.analyses.study import Study
-from cutline.data.dataset import Dataset
 from cutline.data.files import open_table
 from cutline.errors import InputError
 from cutline.policy.policy import Policies, Policy
@@ -15,6 +14,9 @@ from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
+
+if TYPE_CHECKING:
+    from cutline.decisions.decision import Decision
 
 Options = TypeVar("Options", Layout, Settings)
 
@@ -61,51 +63,54 @@ def only_score(options: Namespace) -> str | None:
     return options.score[0] if options.score else None
 
 
-def scored_of(options: Namespace, layout: Layout, settings: Settings) -> Dataset:
-    return _for_counting(options, layout, settings).read()
-
-
-def _for_counting(options: Namespace, layout: Layout, settings: Settings) -> Opening:
-    table, lake = _table_and_lake(options)
-    table, settings = table.for_counting(), _over(settings, vars(options))
-    return Opening(table, layout, settings, test_table=_test_table(options), lake=lake)
-
-
-def study_of(options: Namespace, score: str | None = None) -> Study:
-    opening = _for_counting(options, layout_of(options, score or only_score(options)), Settings())
+def study_of(options: Namespace, score: str | None = None, choosing: bool = False) -> Study:
+    """With `choosing`, data that is counted where it lies is made exact at the best cut."""
+    score = score or only_score(options)
+    own = Namespace(**vars(options) | {"score": [score] if score else []})
+    opening = opening_of(own, saved_decision(options), exports=False)
     scored = opening.read()
-    study = Study(scored, opening.settings, opening.test_rows(scored), _policies(options))
-    return study.checked(choosing="maximize" in options)
+    study = Study(scored, opening.settings, opening.test_rows(scored), opening.policies)
+    return study.checked(choosing or bool(study.settings.review))
 
 
-def _policies(options: Namespace, saved: Policies | None = None) -> Policies:
-    """A typed threshold takes the place of the saved one to act on."""
-    saved, typed = saved or Policies(), vars(options).get("threshold")
-    review = saved.current.texts[1] if saved.current else None
-    current = saved.current if typed is None else Policy.typed(typed, review)
-    in_use = Policy.typed(vars(options).get("in_use")) or saved.in_use
-    return replace(saved, current=current, in_use=in_use)
+def saved_decision(options: Namespace) -> "Decision | None":
+    if not options.decision:
+        return None
+    from cutline.decisions.decision import Decision  # only this option needs it
+
+    return Decision.load(read_file(options.decision))
 
 
-def opening_of(options: Namespace) -> Opening:
+def opening_of(options: Namespace, saved: "Decision | None", exports: bool = True) -> Opening:
     """Two classes or many. The options go over what a decision file says."""
     layout, settings, policies = Layout(), Settings(), Policies()
-    if options.decision:
-        from cutline.decisions.decision import Decision  # only this option needs it
-
-        saved = Decision.load(read_file(options.decision))
-        layout, settings, policies = saved.columns, saved.settings, saved.policies
-    several = tuple(options.score) if len(options.score) > 1 else ()
+    if saved:
+        layout = saved.columns if exports else saved.columns.for_other_file()
+        settings, policies = saved.settings, saved.policies
+    scores, settings = options.score, _over(settings, vars(options))
     table, lake = _table_and_lake(options)
     return Opening(
-        table,
-        layout_of(options, None if several else only_score(options), layout),
-        _over(settings, vars(options)),
-        _policies(options, policies),
+        table if exports else table.for_counting(),
+        layout_of(options, scores[0] if len(scores) == 1 else None, layout),
+        settings,
+        _policies(vars(options), policies, settings),
         _test_table(options),
-        class_scores=several,
+        class_scores=tuple(scores) if len(scores) > 1 else (),
         lake=lake,
     )
+
+
+def _policies(options: dict[str, Any], saved: Policies, settings: Settings) -> Policies:
+    act, review = saved.current.texts if saved.current else (None, None)
+    typed = {"threshold": act, "review_threshold": review} | {
+        name: value for name, value in options.items() if value is not None
+    }
+    act, review = typed["threshold"], typed["review_threshold"]
+    is_typed = any(options.get(name) is not None for name in ("threshold", "review_threshold"))
+    if is_typed and (act is None or (review is None) == bool(settings.review)):
+        raise InputError("A review band takes --review-cost, with both thresholds or neither.")
+    in_use = Policy.typed(options.get("in_use")) or saved.in_use
+    return replace(saved, current=Policy.typed(act, review), in_use=in_use)
 
 
 def _stays_where_it_lies(options: Namespace) -> bool:

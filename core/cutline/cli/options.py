@@ -55,30 +55,19 @@ def parser() -> argparse.ArgumentParser:
             add_group(added)
         return added
 
-    opening = command(
-        "open",
-        "dashboard:run",
-        "open the dashboard",
-        _reading,
-        _prices,
-        _goal,
-        _threshold,
-        _in_use,
-        _saved,
-    )
+    opening = command("open", "dashboard:run", "open the dashboard", _reading, _question, _policy)
     opening.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
     opening.add_argument("--port", type=int, help="default: 8501, or the next that is free")
     opening.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     opening.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
-    usual = (_file, _reading, _prices)
-    command("at", "cuts:at", "the matrix, metrics and cost at one cut", *usual, _threshold, _in_use)
-    best = command("best", "cuts:best", "the best cut, and how sure it is", *usual, _goal, _in_use)
+    study = (_file, _reading, _question, _policy)
+    command("at", "cuts:at", "the matrix, metrics and cost at one cut", *study)
+    best = command("best", "cuts:best", "the best cut, and how sure it is", *study[:-1])
     best.add_argument("--save", metavar="DECISION.json", help="record the decision")
     command("matrix", "classes:matrix", "the K x K matrix", _file, _reading, _classes, _matrix_only)
 
-    comparing = command("compare", "checks:compare", "models side by side", *usual, _goal)
-    comparing.add_argument("--threshold", metavar="T", help="the first model's cut")
+    comparing = command("compare", "checks:compare", "models side by side", *study)
     comparing.add_argument(
         "--lower-score",
         metavar="COL",
@@ -95,14 +84,12 @@ def parser() -> argparse.ArgumentParser:
         "segments",
         "segments:segments",
         "one policy across groups or periods",
-        *usual,
-        _goal,
-        _threshold,
+        *study,
         _segments,
     )
-    command("calibration", "checks:calibration", "are the scores true chances?", *usual, _threshold)
+    command("calibration", "checks:calibration", "are the scores true chances?", *study)
 
-    reporting = (*usual, _goal, _threshold, _in_use, _classes, _saved, _output)
+    reporting = (*study, _classes, _output)
     command("report", "reports:report", "the live board as one HTML file", *reporting)
     checking = command(
         "check", "decisions:check", "hold new data to a decision", _decision, _file, _reading
@@ -120,10 +107,6 @@ def parser() -> argparse.ArgumentParser:
 
 def _decision(command: argparse.ArgumentParser) -> None:
     command.add_argument("decision", metavar="DECISION.json")
-
-
-def _saved(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--decision", metavar="DECISION.json", help="start from a saved decision")
 
 
 def _output(command: argparse.ArgumentParser) -> None:
@@ -157,12 +140,9 @@ def _file(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def _threshold(command: argparse.ArgumentParser) -> None:
+def _policy(command: argparse.ArgumentParser) -> None:
     command.add_argument("--threshold", metavar="T", help='a number, or "none" to flag nothing')
-
-
-def _in_use(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--in-use", metavar="T", help="the threshold to compare with")
+    command.add_argument("--review-threshold", metavar="T", help="review down to this one")
 
 
 def _reading(command: argparse.ArgumentParser) -> None:
@@ -197,7 +177,9 @@ def _reading(command: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
 
 
-def _prices(command: argparse.ArgumentParser) -> None:
+def _question(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--decision", metavar="DECISION.json", help="start from a saved decision")
+    command.add_argument("--in-use", metavar="T", help="the threshold to compare with")
     about = "A price is a number, a column, or both: 0.02*amount. Negative is a gain."
     add = command.add_argument_group("prices", about).add_argument
     add("--fp-cost", metavar="X", help="of a false alarm (default: 1)")
@@ -208,9 +190,6 @@ def _prices(command: argparse.ArgumentParser) -> None:
     add("--prevalence", metavar="P", type=_NUMBER, help="restate for this share of positives")
     add("--volume", metavar="N", type=_COUNT, help="restate for this many rows")
     add("--rank-by-loss", action="store_true", help="cut score x the price of a miss")
-
-
-def _goal(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("goal", f"Metrics: {', '.join(METRICS)}.").add_argument
     add("--maximize", metavar="METRIC", help="the highest of this, in place of the cheapest")
     add("--minimize", metavar="METRIC", help="the lowest of this, in place of the cheapest")

@@ -10,7 +10,7 @@ from cutline.views.report import board_report, classes_report
 
 
 def report(options: Namespace) -> Answer:
-    opening = inputs.opening_of(options)
+    opening = inputs.opening_of(options, inputs.saved_decision(options))
     if (data := opening.classes_first) is not None:
         rows = classes.merged_rows(options, data)
         prices = classes.prices_of(options, rows.confusion)

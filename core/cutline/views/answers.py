@@ -5,7 +5,8 @@ from typing import Any
 from cutline.analyses.study import Study
 from cutline.data.dataset import Dataset
 from cutline.policy.evaluation import Estimate, Evaluation
-from cutline.views import notes, phrases
+from cutline.policy.policy import Policy
+from cutline.views import notes, phrases, reasons
 from cutline.views.plain_json import plain_json
 
 
@@ -76,7 +77,6 @@ def at_answer(
 
 
 def best_answer(study: Study) -> dict[str, Any]:
-    """With final test rows, the answer is about them, and "development" about the choice."""
     advice, goal, in_use = study.advice, study.settings.goal, study.in_use
     answer = at_answer(study, study.data, advice.outcome, in_use)
     answer["cost"]["interval"] = _ends(advice.cost)
@@ -94,10 +94,21 @@ def best_answer(study: Study) -> dict[str, Any]:
         "price_ratio": prices and {"value": prices.ratio, "safe": prices.safe},
         "rank_by_loss": ranking and brief(ranking.outcome) | {"saving": estimated(ranking.saving)},
     }
-    if study.test and study.final:
-        in_use = study.on_test_rows(study.policies.in_use)
-        answer = at_answer(study, study.test, study.final, in_use) | {"development": answer}
-    return plain_json(answer)
+    return _with_test_rows(study, study.recommended, plain_json(answer))
+
+
+def current_answer(study: Study) -> dict[str, Any]:
+    answer = at_answer(study, study.data, study.evaluation, study.in_use)
+    answer["notes"] += filter(None, [reasons.broken(study)])
+    return _with_test_rows(study, study.policy, answer)
+
+
+def _with_test_rows(study: Study, policy: Policy, answer: dict[str, Any]) -> dict[str, Any]:
+    """With final test rows, the answer is about them, and "development" about the others."""
+    if not (study.test and (final := study.on_test_rows(policy))):
+        return answer
+    in_use = study.on_test_rows(study.policies.in_use)
+    return at_answer(study, study.test, final, in_use) | {"development": answer}
 
 
 def brief(outcome: Evaluation) -> dict[str, Any]:

@@ -66,25 +66,30 @@ def why(study: Study) -> list[str]:
     return said
 
 
-def departures(study: Study) -> list[str]:
-    """Where the current policy is not what the question asks for."""
-    current, review, advice = study.evaluation, study.settings.review, study.advice_if_any
-    broken = []
-    for each in study.broken_requirements:
-        value = numerals.metric_value(each.metric, each.metric.of(current.cut))
-        broken.append(f"{in_words(each)} (it is {value})")
+def broken(study: Study) -> str:
+    """The requirements that the current policy does not meet."""
+    current, review = study.evaluation, study.settings.review
+    found = [
+        f"{in_words(r)} (it is {numerals.metric_value(r.metric, r.metric.of(current.cut))})"
+        for r in study.settings.goal.requirements
+        if not r.holds(current.cut)
+    ]
     if review and sum(current.reviewed) > review.capacity * (1 + ROUNDING):
         limit, reviews = map(numerals.count, (review.capacity, sum(current.reviewed)))
-        broken.append(f"at most {limit} reviews (it takes {reviews})")
-    said = [f"This rule breaks what you require: {listed(broken)}."] * bool(broken)
+        found.append(f"at most {limit} reviews (it takes {reviews})")
+    return f"This rule breaks what you require: {listed(found)}." * bool(found)
+
+
+def departures(study: Study) -> list[str]:
+    """Where the current policy is not what the question asks for."""
+    current, advice, said = study.evaluation, study.advice_if_any, [broken(study)]
     if advice and study.has_a_goal and not advice.outcome.is_same_as(current):
-        currency = study.settings.currency
-        said.append(
-            f"This is not the recommended rule. That is “{phrases.rule(study.data, advice.outcome)}”, "
-            f"and costs {numerals.money(advice.outcome.cost, currency)} where this one costs "
-            f"{numerals.money(current.cost, currency)}."
+        own, best = (
+            numerals.money(e.cost, study.settings.currency) for e in (current, advice.outcome)
         )
-    return said
+        rule = phrases.rule(study.data, advice.outcome)
+        said.append(f"This is not the recommended rule. It costs {own}, and “{rule}” costs {best}.")
+    return list(filter(None, said))
 
 
 def promise(study: Study) -> str:
