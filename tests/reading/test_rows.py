@@ -76,12 +76,13 @@ def test_a_filter_on_a_column_whose_name_has_a_sign(file):
     assert cutline.read(path, where="P (late=1)>0.4").rows == 7
 
 
-def test_a_filter_is_saved_checked_and_named(answer, tmp_path):
+def test_a_filter_is_saved_checked_and_named(answer, command, file, tmp_path):
     saved, report = tmp_path / "decision.json", tmp_path / "report.html"
     best = answer("best", FRAUD, *NEW, "--where", "country=BR", "--save", saved)
     assert json.loads(saved.read_text())["columns"]["where"] == ["country=BR"]
     assert answer("check", saved, FRAUD)["matrix"] == best["matrix"]
     assert answer("check", saved, FRAUD, "--no-where")["rows"] == 40_000
+    assert "--no-where" in command("check", saved, file(csv(outcome=TRUTH, score_new=SCORES)))[2]
     answer("report", FRAUD, "--decision", saved, "-o", report)
     assert "fraud.csv where country=BR" in report.read_text("utf-8")
 
@@ -133,6 +134,12 @@ def test_two_files_with_ids_go_row_by_row_only_if_asked(left, right, answer, com
     words += (file(csv(**right, label=TRUTH), "truth.csv"),)
     assert "--on" in command(*words)[2]
     assert answer(*words, "--row-by-row")["matrix"] == MATRIX
+
+
+def test_joined_rows_leave_with_one_id(file):
+    truth = file(csv(id=IDS[TURNED], label=TRUTH[TURNED]), "truth.csv")
+    table = cutline.read(file(csv(id=IDS, score=SCORES)), truth_file=truth).table
+    assert [each.header for each in table.written] == ["id", "score", "label"]
 
 
 def test_ids_that_lost_their_zeros(file):

@@ -14,6 +14,7 @@ from cutline.policy.policy import Policies
 from cutline.policy.settings import Settings
 from cutline.reading.filters import filtered
 from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Table
 
 
@@ -56,7 +57,8 @@ class Opening:
                 except Doubt as other:
                     raise (doubt if isinstance(other, NotInFile) else other) from None
                 answers = int(found.predictions.confusion.counts.any(axis=0).sum())
-                if max(answers, len(found.score_columns)) > 2 or isinstance(doubt, NotInFile):
+                has_score = bool(Columns(self.rows, self.layout).score_candidates)
+                if max(answers, len(found.score_columns)) > 2 or not has_score:
                     return found
             raise
         return None

@@ -89,7 +89,7 @@ def opening_of(options: Namespace, saved: "Decision | None", exports: bool = Tru
         settings, policies = saved.settings, saved.policies
     scores, settings = options.score, _over(settings, vars(options))
     table, lake = _table_and_lake(options)
-    return Opening(
+    opening = Opening(
         table if exports else table.for_counting(),
         layout_of(options, scores[0] if len(scores) == 1 else None, layout),
         settings,
@@ -98,6 +98,14 @@ def opening_of(options: Namespace, saved: "Decision | None", exports: bool = Tru
         class_scores=tuple(scores) if len(scores) > 1 else (),
         lake=lake,
     )
+    if opening.layout.where and not options.where and lake is None:
+        try:
+            _ = opening.rows
+        except InputError as error:
+            raise InputError(
+                f"{error} It is the decision's filter: --no-where drops it."
+            ) from error
+    return opening
 
 
 def _policies(options: dict[str, Any], saved: Policies, settings: Settings) -> Policies:

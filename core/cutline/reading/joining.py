@@ -63,7 +63,11 @@ def join(first: Table, second: Table, on: str | None) -> Table:
         left, right = first.take(pairs["left"]), second.take(pairs["right"])
         with_ids = (replace(c, values=ids) if c.name == link.left.name else c for c in left.columns)
         left = replace(left, columns=tuple(with_ids))
-        right = replace(right, columns=tuple(c for c in right.columns if c.name != link.right.name))
+        right = replace(
+            right,
+            columns=tuple(c for c in right.columns if c.name != link.right.name),
+            written=tuple(each for each in right.written if each.header != link.right.header),
+        )
     if not right.columns:
         raise InputError(f"{second.name} has no column besides the id.")
     taken = {column.name for column in left.columns}
