@@ -110,7 +110,8 @@ def test_every_command_takes_the_same_question(answer, command, tmp_path):
         found = answer("at", *words)
         assert found["cost"]["total"] == best["cost"]["total"]
         assert found["development"]["review"] == best["development"]["review"]
-    assert "both thresholds" in command("at", *band, *typed[:2])[2]
+    assert answer("at", *band, "--threshold", 0.99)["threshold"] == 0.99
+    assert "needs --threshold" in command("at", *band, *typed[2:])[2]
     assert "breaks what you require" in command("at", FRAUD, *OPTIONS, "--require=recall>0.9")[1]
 
 

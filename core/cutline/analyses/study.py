@@ -206,10 +206,19 @@ class Study:
     def recommended(self) -> Policy:
         return Policy(self.advice.outcome.thresholds, self.score)
 
+    def with_whole_band(self) -> "Study":
+        """A lone threshold is the one to act on, above the recommended one to review down to."""
+        chosen = self.policies.current
+        if not (chosen and self.settings.review and len(chosen.thresholds) == 1):
+            return self
+        return self.with_policies(
+            current=Policy(chosen.thresholds + self.recommended.thresholds[1:])
+        )
+
     def or_recommended(self) -> "Study":
         """With no policy yet, the recommended one, if there is any goal or price to go by."""
         if self.policies.current or not self.has_a_goal:
-            return self
+            return self.with_whole_band()
         return self.with_policies(current=self.recommended)
 
     @property

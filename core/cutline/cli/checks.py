@@ -9,7 +9,6 @@ from cutline.analyses.scanning import scan
 from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.counts.decimals import parse_threshold
 from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
 from cutline.errors import Doubt, InputError, quoted
 from cutline.views import answers, calibration_view, compare_findings, notes, phrases

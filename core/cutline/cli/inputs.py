@@ -70,7 +70,7 @@ def study_of(options: Namespace, score: str | None = None, choosing: bool = Fals
     opening = opening_of(own, saved_decision(options), exports=False)
     scored = opening.read()
     study = Study(scored, opening.settings, opening.test_rows(scored), opening.policies)
-    return study.checked(choosing or bool(study.settings.review))
+    return study.checked(choosing or bool(study.settings.review)).with_whole_band()
 
 
 def saved_decision(options: Namespace) -> "Decision | None":
@@ -114,9 +114,8 @@ def _policies(options: dict[str, Any], saved: Policies, settings: Settings) -> P
         name: value for name, value in options.items() if value is not None
     }
     act, review = typed["threshold"], typed["review_threshold"]
-    is_typed = any(options.get(name) is not None for name in ("threshold", "review_threshold"))
-    if is_typed and (act is None or (review is None) == bool(settings.review)):
-        raise InputError("A review band takes --review-cost, with both thresholds or neither.")
+    if options.get("review_threshold") is not None and (act is None or not settings.review):
+        raise InputError("--review-threshold needs --threshold and --review-cost.")
     in_use = Policy.typed(options.get("in_use")) or saved.in_use
     return replace(saved, current=Policy.typed(act, review), in_use=in_use)
 

@@ -151,7 +151,7 @@ export class CostPanel {
     );
     const best = state.recommended ?? state.cheapest;
     const bestReview = state.recommended_review ?? best;
-    const name = state.recommended ? "recommended" : "cheapest";
+    const name = state.recommended ? "recommended" : state.review ? "one cut" : "cheapest";
     setText(this.best, `Go to ${name}: ${inMoney(cost(state, best, bestReview))}`);
     this.best.classList.toggle(
       "cl-there",
