@@ -12,7 +12,7 @@ from cutline.errors import Doubt
 from cutline.policy.policy import Policy
 from cutline.reading.roles.kinds import other_columns
 from cutline.views import compare_findings as findings
-from cutline.views import numerals
+from cutline.views import notes, numerals
 from cutline.views.compare_board import CompareBoard, cost_by_ratio
 from pages import live, places, text, widgets, workspace
 from pages.workspace import Workspace
@@ -51,16 +51,17 @@ def show() -> None:
     if st.button(f"See the {numerals.rows(int(cuts.disputed.sum()))} on which they disagree"):
         space.choices.rows = ("disagree",)
         places.go_to("rows")
+    st.subheader("Which is cheaper at which prices?", anchor=False)
+    text.say(findings.by_ratio(comparison))
+    caption = f"{comparison.data.name}, each model at its cheapest single cut"
+    live.chart(cost_by_ratio(comparison), "Cost at each price ratio", caption)
     if cuts.final:
         with st.container(border=True):
             st.subheader("On the final test rows", anchor=False)
             text.say(findings.headline(cuts.final), kind="lead")
             text.table(findings.table(cuts.final))
             text.bullets(findings.evidence(cuts.final))
-    st.subheader("Which is cheaper at which prices?", anchor=False)
-    text.say(findings.by_ratio(comparison))
-    caption = f"{comparison.data.name}, each model at its own cheapest threshold"
-    live.chart(cost_by_ratio(comparison), "Cost at each price ratio", caption)
+            text.say(notes.left_out(cuts.final.comparison.data), kind="caution")
 
 
 def matched_cuts(space: Workspace) -> MatchedCuts:

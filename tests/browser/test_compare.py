@@ -56,7 +56,9 @@ def test_a_review_band_is_the_one_policy(visit, file, answer):
     second = written(orders(1), file, "later.csv")
     with dashboard(*words, "--test-file", second) as (address, _):
         page = visit(f"{address}/compare")
-        assert shown_cost(page, 0) == pytest.approx(answer("best", *words)["cost"]["total"], abs=0.5)
+        assert shown_cost(page, 0) == pytest.approx(
+            answer("best", *words)["cost"]["total"], abs=0.5
+        )
         expect(page.get_by_role("heading", name="On the final test rows")).to_be_visible()
         settled(page)
 

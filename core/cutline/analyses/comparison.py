@@ -12,18 +12,16 @@ from cutline.analyses.rows import RowList
 from cutline.analyses.scanning import Finding, worse_somewhere
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, Flags
+from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.costs import Costs
 from cutline.data.doubts import points_the_other_way
 from cutline.data.groupings import suitable_groupings
-from cutline.data.models import read_models
+from cutline.data.models import read_models, read_test_rows
 from cutline.errors import Doubt, InputError, UnmetRequirement, quoted
-from cutline.inference.significance import RISK, Areas, Test, mcnemar
-from cutline.inference.strata import switched
-from cutline.inference.uncertainty import switch_intervals
-from cutline.policy.evaluation import Estimate, Evaluation
-from cutline.policy.goal import ROUNDING
-from cutline.policy.policy import Policies
+from cutline.inference.effective import RISK
+from cutline.inference.results import Estimate, Test
+from cutline.inference.sampling import Sampling
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.sensitivity import candidate_steps, cheapest_at_some_ratio
 
 Match = Literal["flagged", "recall", "best"]
@@ -54,20 +52,20 @@ class Comparison:
         self.costs = list(map(Study.costs_of, self.studies, self.datasets))
         self.data, self.settings = self.datasets[0], self.studies[0].settings
         sweeps = tuple(each.sweep for each in self.datasets)
-        self._areas = self.data.derived("areas", lambda: Areas(sweeps), sweeps)
+        self._areas = self.data.derived(
+            "areas", lambda: Sampling(sweeps[0]).areas(sweeps[1:]), sweeps
+        )
         if not is_final:
             self._check_directions()
 
     @classmethod
     def of(cls, study: Study, rivals: Sequence[str]) -> "Comparison":
         """The study's score against other columns of its data."""
-        directions = {name: name in study.settings.lower_score for name in rivals}
-        return cls(
-            {
-                own.sides.score.name: replace(study, scored=own, second=test, policies=Policies())
-                for own, test in read_models(study.scored, study.second, directions)
-            }
-        )
+        lower = study.settings.lower_score
+        first, *others = read_models(study.scored, {name: name in lower for name in rivals})
+        studies = [Study(first, study.settings, study.second)]
+        studies += [Study(each, study.settings) for each in others]
+        return cls({each.score.column: each for each in studies})
 
     def _check_directions(self) -> None:
         """If all point the other way, a note says that the positive class may be wrong."""
@@ -88,8 +86,12 @@ class Comparison:
 
     @cached_property
     def final(self) -> "Comparison | None":
-        studies = dict(zip(self.names, self.studies, strict=True))
-        return Comparison(studies, is_final=True) if self.studies[0].test else None
+        studies, (first, *others) = self.studies, self.studies
+        if first.second:
+            tests = read_test_rows(first.second, [each.scored for each in others])
+            studies = [replace(s, second=test) for s, test in zip(studies, tests, strict=True)]
+        named = dict(zip(self.names, studies, strict=True))
+        return Comparison(named, is_final=True) if first.test else None
 
     @property
     def aucs(self) -> list[Estimate]:
@@ -139,14 +141,13 @@ class Comparison:
         )
 
     def difference(self, first: Evaluation, other: Evaluation) -> Difference:
-        switch = switched(first.costs, other.flags, first.flags)
-        saving, catches = switch_intervals(first.costs, switch)
-        reviews = other.cost_parts.get("review", 0) - first.cost_parts.get("review", 0)
+        switch = first.switch_from(other)
+        saving, catches = switch.intervals()
         return Difference(
             Estimate.around(first.widest.tp - other.widest.tp, catches),
             first.cut.fp - other.cut.fp,
-            Estimate.around(other.cost - first.cost, (saving[0] + reviews, saving[1] + reviews)),
-            *mcnemar(switch, first.costs.sweep.sampling_weights),
+            Estimate.around(other.cost - first.cost, saving),
+            *switch.mcnemar(),
         )
 
     @cached_property

@@ -1,21 +1,12 @@
-"""`cutline compare`, `cutline segments` and `cutline calibration`."""
+"""`cutline compare` and `cutline calibration`."""
 
 from argparse import Namespace
-from dataclasses import asdict
-from typing import Any
 
 from cutline.analyses.comparison import Comparison, Match, MatchedCuts
-from cutline.analyses.scanning import scan
-from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
 from cutline.errors import Doubt, InputError, quoted
-from cutline.views import answers, calibration_view, compare_findings, notes, phrases
-from cutline.views import segment_findings as findings
-from cutline.views.plain_json import plain_json
-
-_MOST_PRINTED = 60
+from cutline.views import answers, calibration_view, compare_findings, notes
 
 
 def compare(options: Namespace) -> Answer:
@@ -45,49 +36,6 @@ def _comparison_text(cuts: MatchedCuts) -> str:
         compare_findings.weak_spots(cuts),
         compare_findings.cautions(cuts.comparison),
     )
-
-
-def segments(options: Namespace) -> Answer:
-    """With no --by, it scans every suitable column and shows the one that stands out most."""
-    study = inputs.study_of(options)
-    data, outcome = study.data, study.evaluation
-    said = notes.cautions(study)
-    if options.by:
-        how = Cutting(options.period, options.bands, options.date_order)
-        groupings = [grouping_of(data, options.by, how)]
-    else:
-        scanned = suitable_groupings(data, options.date_order)
-        if scanned.doubts:
-            raise scanned.doubts[0]
-        groupings, said = list(scanned.groupings), said + findings.passed_over(scanned)
-    every = [Segments(outcome, grouping) for grouping in groupings]
-    found = scan(every)
-    shown = next((each for each in every if not found or each.grouping.by == found[0].by), None)
-
-    def as_json() -> dict[str, Any]:
-        about = answers.about_data(data) | {
-            "threshold": outcome.cut.threshold,
-            "matrix": outcome.cut.by_cell(),
-            "finding": findings.headline(found, every),
-            "findings": [asdict(each) for each in found],
-            "by": shown and shown.grouping.by,
-            "notes": said,
-        }
-        return plain_json(about) | {"segments": findings.answer(shown, found) if shown else []}
-
-    def as_text() -> str:
-        table, key = "", ""
-        if shown:
-            table = aligned(findings.table(shown, found, study.settings.currency, _MOST_PRINTED))
-            key = findings.TABLE_KEY + findings.shortened(shown, _MOST_PRINTED)
-        return paragraphs(
-            [findings.headline(found, every), *map(findings.sentence, found)],
-            phrases.caption(data, outcome),
-            table,
-            [key, *said],
-        )
-
-    return Answer(as_json, as_text)
 
 
 def calibration(options: Namespace) -> Answer:

@@ -13,6 +13,7 @@ from cutline.counts.labels import in_terms_of
 from cutline.counts.predictions import Predictions
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.errors import InputError
+from cutline.inference.sampling import Sampling
 from cutline.reading.formats.dispatch import read_text
 from cutline.reading.slides.matrix import read_counts, read_prices, read_sizes
 from cutline.reading.source import read_file
@@ -38,9 +39,8 @@ def matrix(options: Namespace) -> Answer:
     said += [findings.NO_CUT] * (rows.confidence is None)
     more, parts = _extras(options, rows, prices)
     answer = {"data": data.name, "rows": data.rows, "left_out": data.rows_left_out}
-    answer |= findings.answer(
-        confusion, prices, rows.weights is None or rows.weight_kind == "repeats"
-    )
+    weight_kind = None if rows.weights is None else rows.weight_kind
+    answer |= findings.answer(confusion, prices, Sampling.accuracy(confusion.counts, weight_kind))
     return Answer(
         lambda: plain_json(answer | more | {"notes": list(filter(None, said))}),
         lambda: paragraphs(
@@ -61,8 +61,9 @@ def _typed(options: Namespace) -> Answer:
     if sizes and not typed.is_from_shares:
         said.append(findings.size_check(confusion, sizes))
     said += typed.notes
+    answer = findings.answer(confusion, prices, Sampling.accuracy(confusion.counts))
     return Answer(
-        lambda: {"rows": confusion.total, **findings.answer(confusion, prices), "notes": said},
+        lambda: {"rows": confusion.total, **answer, "notes": said},
         lambda: paragraphs(_text(confusion, prices, options.currency or ""), said),
     )
 

@@ -1,8 +1,7 @@
 """Several score columns of one table, on the rows that all of them score."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 import numpy as np
 import polars as pl
@@ -49,21 +48,19 @@ def likely_rivals(scored: Dataset) -> list[str]:
     ]
 
 
-def read_models(
-    first: Dataset, test: Dataset | None, rivals: Mapping[str, bool]
-) -> list[tuple[Dataset, Dataset | None]]:
-    """Each model's rows, and its rows of a test file. `rivals` says where lower means positive."""
+def read_models(first: Dataset, rivals: Mapping[str, bool]) -> list[Dataset]:
+    """`rivals` says of each column whether lower means positive."""
     first.need_rows("Comparing models")
+    layouts = [
+        replace(first.layout, score=n, lower=low, score_is=None) for n, low in rivals.items()
+    ]
+    others = (read_scored(first.table, layout) for layout in layouts)
+    return first.derived("models", lambda: _on_shared_rows(first, *others), tuple(layouts))
 
-    def read() -> list[tuple[Dataset, Dataset | None]]:
-        others = [
-            read_scored(first.table, replace(first.layout, score=name, lower=lower, score_is=None))
-            for name, lower in rivals.items()
-        ]
-        tests = test and _on_shared_rows(test, *(read_alike(test.table, each) for each in others))
-        return list(zip_longest(_on_shared_rows(first, *others), tests or ()))
 
-    return first.derived("models", read, (test, *rivals.items()))
+def read_test_rows(test: Dataset, rivals: Sequence[Dataset]) -> list[Dataset]:
+    others = (read_alike(test.table, each) for each in rivals)
+    return test.derived("models", lambda: _on_shared_rows(test, *others), tuple(rivals))
 
 
 def _on_shared_rows(*models: Dataset) -> list[Dataset]:

@@ -6,14 +6,13 @@ from typing import Any, get_args
 import numpy as np
 
 from cutline.analyses.calibration import Calibration
-from cutline.counts.arrays import Array
+from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.confusion import Average, Confusion, Mistake
 from cutline.counts.metrics import METRICS
 from cutline.counts.predictions import Predictions
 from cutline.data.multiclass import Labelled
 from cutline.errors import InputError, listed, quoted
-from cutline.inference.intervals import wilson
-from cutline.policy.goal import ROUNDING
+from cutline.inference.results import Interval
 from cutline.views import numerals, phrases
 from cutline.views.numerals import count, percent
 from cutline.views.plain_json import plain_json
@@ -171,15 +170,15 @@ def what_changed(before: Confusion, after: Confusion, positive: str) -> str:
     return f"Your change moves {listed(moves)}." if moves else ""
 
 
-def answer(confusion: Confusion, prices: Array | None, plain_rows: bool = True) -> dict[str, Any]:
+def answer(confusion: Confusion, prices: Array | None, interval: Interval | None) -> dict[str, Any]:
     largest, baseline = confusion.baseline
     rates = {name: confusion.metric(name) for name in _RATES}
-    right, sizes = confusion.counts.trace(), confusion.sizes
+    sizes = confusion.sizes
     found = {
         "classes": confusion.classes,
         "counts": confusion.counts,
         "accuracy": confusion.accuracy,
-        "accuracy_interval": wilson(right, confusion.total - right) if plain_rows else None,
+        "accuracy_interval": interval,
         "baseline": {"class": largest, "accuracy": baseline},
         "per_class": [
             {"class": name, "rows": sizes[code]} | {rate: rates[rate][code] for rate in _RATES}

@@ -144,6 +144,8 @@ class CompareBoard:
                 "cost": board_figures.cost_axis(range=[floor, 1.04 * top]),
             },
         }
+        if self._comparison.settings.review:  # that curve is the cost of a single cut
+            del axes["Cost"]
         curves = []
         for title, pair in axes.items():
             lines = [

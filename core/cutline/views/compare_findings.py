@@ -10,7 +10,7 @@ import numpy as np
 from cutline.analyses.comparison import RATIOS, Comparison, MatchedCuts
 from cutline.analyses.matching import volume
 from cutline.errors import listed
-from cutline.policy.evaluation import Estimate
+from cutline.inference.results import Estimate
 from cutline.views import answers, notes, numerals, reasons, segment_findings, tables
 from cutline.views.plain_json import plain_json
 
