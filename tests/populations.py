@@ -10,9 +10,11 @@ from scipy.stats import norm
 
 from cutline import Calibration, Cut, Sweep, UnmetRequirement, compare
 from cutline.analyses.scanning import scan
-from cutline.analyses.segments import Grouping, Segments
+from cutline.analyses.segments import Segments
+from cutline.counts.binned import Grouping
+from cutline.inference.results import Estimate
 from cutline.inference.sampling import Sampling
-from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.policy.evaluation import Evaluation
 
 GRID = np.linspace(-4, 7, 2201)
 

@@ -9,7 +9,7 @@ from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
-from cutline.errors import InputError
+from cutline.policy.policy import Policy
 from cutline.policy.search import CHEAPEST
 from cutline.views import answers, notes, phrases
 from cutline.views import segment_findings as findings
@@ -21,8 +21,8 @@ _MOST_PRINTED = 60
 def segments(options: Namespace) -> Answer:
     """With no --by, it scans every suitable column and shows the one that stands out most."""
     study = inputs.study_of(options)
-    if study.settings.review and options.threshold is not None:
-        raise InputError("Both cuts of a review band are chosen by cost. Drop --threshold.")
+    if study.settings.review and (typed := study.policies.current):  # it is the cut to act on
+        study = study.with_policies(current=Policy((*typed.thresholds, study.policy.thresholds[1])))
     if study.settings.goal != CHEAPEST:
         study = study.or_recommended()
     data, outcome = study.data, study.evaluation
