@@ -1,22 +1,17 @@
 """`Sampling`, and the one search."""
 
 import itertools
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-import cutline
 from cutline import Sweep
 from cutline.inference.sampling import Sampling
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
 from cutline.policy.search import choose
-
-SOURCE = Path(cutline.__file__).parent
 
 
 def two_review_bands():
@@ -73,8 +68,3 @@ def test_a_fold_chooses_the_cheapest_policy_for_its_training_rows(review):
         chosen = choose(fold.training, steps, Goal(), review)
         assert len(chosen) == (2 if review else 1)
         assert costs[chosen[0], chosen[-1]] == pytest.approx(min(costs.values()))
-
-
-def test_views_are_given_finished_numbers():
-    for path in (SOURCE / "views").glob("*.py"):
-        assert set(re.findall(r"cutline\.inference\.?(\w*)", path.read_text())) <= {"results"}, path

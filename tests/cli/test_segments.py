@@ -59,6 +59,7 @@ def test_the_table_counts_reviews_and_offers_no_cut_for_a_segment(command, answe
     lines = {line.split()[0]: line.split() for line in command(*words)[1].splitlines() if line}
     found = answer(*words)
     assert lines["shop"][-2:] == ["Reviewed", "Cost"]
-    assert int(lines["All"][-2]) == sum(int(lines[s][-2]) for s in "abc")
-    assert int(lines["All"][-2]) == found["review"]["reviewed"]
+    reviewed = [each["reviewed"] for each in found["segments"]]
+    assert [lines[shop][-2] for shop in "abc"] == [f"{each:,}" for each in reviewed]
+    assert lines["All"][-2:] == [f"{sum(reviewed):,}", f"{found['cost']['total']:,.2f}"]
     assert "own_cut" not in found["segments"][0]

@@ -9,8 +9,6 @@ from cutline.analyses.segments import Segments
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.data.groupings import Cutting, grouping_of, suitable_groupings
-from cutline.policy.policy import Policy
-from cutline.policy.search import CHEAPEST
 from cutline.views import answers, notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.plain_json import plain_json
@@ -20,18 +18,16 @@ _MOST_PRINTED = 60
 
 def segments(options: Namespace) -> Answer:
     """With no --by, it scans every suitable column and shows the one that stands out most."""
-    study = inputs.study_of(options)
-    if study.settings.review and (typed := study.policies.current):  # it is the cut to act on
-        study = study.with_policies(current=Policy((*typed.thresholds, study.policy.thresholds[1])))
-    if study.settings.goal != CHEAPEST:
-        study = study.or_recommended()
+    has_goal = bool(options.require or options.maximize or options.minimize)
+    study = inputs.study_of(options, choosing=has_goal)
+    study = study.or_recommended() if has_goal else study
     data, outcome = study.data, study.evaluation
     said = notes.cautions(study)
     if options.by:
-        how = Cutting(options.period, options.bands, options.date_order)
+        how = Cutting(options.period, options.bands, study.settings.date_order)
         groupings = [grouping_of(data, options.by, how)]
     else:
-        scanned = suitable_groupings(data, options.date_order)
+        scanned = suitable_groupings(data, study.settings.date_order)
         if scanned.doubts:
             raise scanned.doubts[0]
         groupings, said = list(scanned.groupings), said + findings.passed_over(scanned)

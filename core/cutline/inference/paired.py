@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.caching import cached_property
 from cutline.counts.arrays import LIGHTEST, Array, Flags, ratio
-from cutline.counts.binned import BinnedCounts, Grouping, Kinds
+from cutline.counts.binned import BinnedCounts, Grouping
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.kernels.sums import pair_counts
@@ -109,8 +109,7 @@ class Switch:
         flags, reviews = (old.flagged, new.flagged), (old.reviewed, new.reviewed)
         rows = np.flatnonzero(np.not_equal(*flags) | np.not_equal(*reviews))
         bins = 3 * _change(*reviews, rows) + _change(*flags, rows)
-        kinds = Kinds(self._sweep, varying_columns(self._costs), None, True)
-        return kinds.apart(rows, bins, len(_FLAG_CHANGE) - 1)
+        return self._sweep.apart(rows, bins, len(_FLAG_CHANGE) - 1, varying_columns(self._costs))
 
     def intervals(self) -> tuple[Interval, Interval]:
         """Of the saving, and of the extra catches."""

@@ -85,7 +85,7 @@ def table(segments: Segments, findings: Sequence[Finding], currency: str, most: 
             *map(count, [counts.sum(), *counts.by_cell().values()]),
             *map(rate, RATES),
             count(reviewed) if policy.has_review else flagged,
-            numerals.money(cost, currency, rough=True),
+            numerals.money(cost, currency),
         ]
 
     heads = [segments.grouping.by, "Rows", "Caught", "False alarms", "Missed", "Passed"]
