@@ -182,3 +182,8 @@ def test_weights(name, kind, file):
 def test_columns_by_number_in_a_file_with_no_header(file):
     scored = cutline.read(file("0.3\t0.9\t1\n0.8\t0.2\t-1\n0.5\t0.1\t-1\n"), truth=3, score=2)
     assert np.array_equal(scored.scores, [0.9, 0.2, 0.1])
+
+
+def test_a_question_about_garbled_names_says_how_the_text_was_read(file):
+    with pytest.raises(Doubt, match="Windows-1252"):
+        cutline.read(file("класс;ответ;балл\n1;0;0,9\n0;1;0,2\n1;1;0,4\n".encode("cp1251")))

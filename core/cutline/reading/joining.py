@@ -7,7 +7,7 @@ import polars as pl
 from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.roles.readings import predicted_name, score_name, truth_name
+from cutline.reading.roles.points import predicted_name, score_name, truth_name
 from cutline.reading.table import Column, Table, Written, column_names, unique_names
 
 ROW_BY_ROW = ""

@@ -3,17 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
 from cutline.caching import cached_property
-from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.errors import Doubt, listed, quoted
 from cutline.reading import names
-from cutline.reading.formats.nested import working_columns
-from cutline.reading.source import DecimalMark, Source
-from cutline.reading.values.file_mark import file_mark
+from cutline.reading.source import DecimalMark
 
 SAMPLE_ROWS = 2000
 
@@ -166,33 +163,6 @@ def _let_go() -> pl.Series:
 
 def column_names(columns: Sequence[Column]) -> str:
     return listed(quoted(column.name) for column in columns)
-
-
-def make_table(
-    source: Source,
-    values: Sequence[pl.Series],
-    headers: Sequence[str],
-    unit: str,
-    places: pl.Series,
-    notes: Sequence[str] = (),
-    arrow_types: Sequence[Any] = (),
-    separator: str = ",",
-) -> Table:
-    if not len(places) or not values:
-        raise InputError(f"{source.name} has no rows of data.")
-    written = tuple(
-        Written(header, column.clone, kind)
-        for header, column, kind in zip_longest(headers, values, arrow_types)
-    )
-    headers, values = working_columns(headers, values)
-    decimal = source.decimal or file_mark(values, separator)
-    origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
-    headers = [" ".join(header.split()) for header in headers]
-    columns = tuple(
-        Column(name, header, column, origin)
-        for name, header, column in zip(unique_names(headers), headers, values, strict=True)
-    )
-    return Table(source.name, columns, written, tuple(notes), separator=separator)
 
 
 def unique_names(headers: Sequence[str]) -> list[str]:

@@ -7,8 +7,9 @@ import polars as pl
 
 from cutline.errors import InputError, quoted
 from cutline.reading.formats.header import Header
+from cutline.reading.formats.records import make_table
 from cutline.reading.source import Source
-from cutline.reading.table import Table, Written, make_table
+from cutline.reading.table import Table, Written
 
 
 def table_below(

@@ -13,9 +13,9 @@ from cutline.errors import InputError
 from cutline.reading import limits
 from cutline.reading.formats.json_object import read_object
 from cutline.reading.formats.json_values import DECODER
-from cutline.reading.formats.records import table_from_records
+from cutline.reading.formats.records import make_table, table_from_records
 from cutline.reading.source import Source
-from cutline.reading.table import Table, make_table
+from cutline.reading.table import Table
 
 # polars rewrites nested values and long numbers, and turns half a surrogate pair into a NUL.
 _TOO_ODD_FOR_POLARS = r'^\s*[^{\s]|":\s*(?:[{\[]|-?\d{19})|\\u[dD][89a-fA-F]'

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,37 @@ import polars as pl
 from cutline.errors import InputError, quoted
 from cutline.reading import limits
 from cutline.reading.formats.json_values import Records, cell
+from cutline.reading.formats.nested import working_columns
 from cutline.reading.source import Source
-from cutline.reading.table import Table, make_table
+from cutline.reading.table import Column, Origin, Table, Written, unique_names
+from cutline.reading.values.file_mark import file_mark
+
+
+def make_table(
+    source: Source,
+    values: Sequence[pl.Series],
+    headers: Sequence[str],
+    unit: str,
+    places: pl.Series,
+    notes: Sequence[str] = (),
+    arrow_types: Sequence[Any] = (),
+    separator: str = ",",
+) -> Table:
+    if not len(places) or not values:
+        raise InputError(f"{source.name} has no rows of data.")
+    written = tuple(
+        Written(header, column.clone, kind)
+        for header, column, kind in zip_longest(headers, values, arrow_types)
+    )
+    headers, values = working_columns(headers, values)
+    decimal = source.decimal or file_mark(values, separator)
+    origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
+    headers = [" ".join(header.split()) for header in headers]
+    columns = tuple(
+        Column(name, header, column, origin)
+        for name, header, column in zip(unique_names(headers), headers, values, strict=True)
+    )
+    return Table(source.name, columns, written, tuple(notes), separator=separator)
 
 
 def table_from_frame(source: Source, frame: pl.DataFrame) -> Table:

@@ -6,11 +6,16 @@ from dataclasses import replace
 from cutline.caching import cached_property
 from cutline.errors import Doubt, NotInFile, listed, quoted
 from cutline.reading import names
-from cutline.reading.roles import readings
 from cutline.reading.roles.class_scores import Matching
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.roles.layout import ROLES, UNUSED, Layout
-from cutline.reading.roles.readings import Outputs, Reading
+from cutline.reading.roles.outputs import Outputs
+from cutline.reading.roles.points import (
+    predicted_name,
+    score_name,
+    truth_name,
+)
+from cutline.reading.roles.readings import Reading, best_truths
 from cutline.reading.table import Column, Table, column_names
 from cutline.reading.values.classes import Classes, read_classes
 
@@ -93,8 +98,8 @@ class Columns:
 
     def _worth_a_look(self, kinds: list[Kind]) -> list[Kind]:
         """Where names propose both parts, the middle of a very wide table is not searched."""
-        truths = {k for k in kinds if readings.truth_name(k) > 0}
-        outputs = {k for k in kinds if readings.score_name(k) > 0 or readings.predicted_name(k) > 0}
+        truths = {k for k in kinds if truth_name(k) > 0}
+        outputs = {k for k in kinds if score_name(k) > 0 or predicted_name(k) > 0}
         if not ((truths or self.layout.truth) and (outputs or self._given_scores)):
             return kinds
         ends = {*kinds[: _MOST_UNNAMED // 2], *kinds[-_MOST_UNNAMED // 2 :]}
@@ -104,10 +109,10 @@ class Columns:
     def _first_reading(self) -> Reading:
         if given := self.given("truth"):
             return Reading(self.kind(given), self._outputs)
-        possible = sorted(self._outputs.labels, key=readings.truth_name, reverse=True)
+        possible = sorted(self._outputs.labels, key=truth_name, reverse=True)
         weighed = {k: Reading(k, self._outputs) for k in possible[:_MOST_TRUTHS]}
-        found = readings.best_truths(weighed)
-        if len(possible) > _MOST_TRUTHS and found and not readings.truth_name(found[0]):
+        found = best_truths(weighed)
+        if len(possible) > _MOST_TRUTHS and found and not truth_name(found[0]):
             found += [kind for kind in possible if kind not in found]
         return weighed[self._only(found, possible, "truth")]
 
@@ -211,7 +216,7 @@ class Columns:
         others = [
             k.column
             for k in self._outputs.labels
-            if k is not reading.truth and readings.truth_name(k) >= 0 and len(k.labels) == 2
+            if k is not reading.truth and truth_name(k) >= 0 and len(k.labels) == 2
         ]
         others = [column for column in others if column not in (self.predicted, *scores)]
         if others and not self.layout.truth and reading.by_names <= 0:
@@ -221,7 +226,7 @@ class Columns:
             )
         if self.predicted and self.layout.predicted is None:
             kind = self.kind(self.predicted)
-            if readings.predicted_name(kind) <= 0:
+            if predicted_name(kind) <= 0:
                 said.append(f"{quoted(kind.column.name)} is taken for the model's own answer.")
         for matching in reading.class_scores.matchings:
             if (
@@ -247,10 +252,11 @@ class Columns:
             listed(map(quoted, part), _MOST_OFFERED)
             for part in (offered[: len(found)], offered[len(found) :])
         )
+        how = "".join(f" {note}" for note in self.table.notes)  # it may be why the names are odd
         if found:
             message = f"Which column is {_MEANINGS[role]}? {likely} each could be."
-            raise Doubt(message + f" Less likely: {others}." * bool(others), role, offered)
+            raise Doubt(message + f" Less likely: {others}." * bool(others) + how, role, offered)
         message = f"No column of {quoted(self.table.name)} looks like {_MEANINGS[role]}."
         message += f" It could be {others.replace(' and ', ' or ')}." * bool(others)
         message += f" Its columns are {column_names(self.table.columns)}."
-        raise NotInFile(message, role, offered)
+        raise NotInFile(message + how, role, offered)
