@@ -7,7 +7,7 @@ import streamlit as st
 from cutline.data.doubts import points_the_other_way
 from cutline.errors import CutlineError
 from cutline.views import assets, class_findings, notes
-from pages import filtering, places, samples, store, text, widgets, workspace
+from pages import filtering, places, samples, tabs, text, widgets, workspace
 from pages.workspace import NoScores, Workspace
 
 _HERE = Path(__file__).parent
@@ -19,13 +19,16 @@ def show_page() -> None:
     st.html(f"<style>{(_HERE / 'page.css').read_text('utf-8')}{assets.stylesheet()}</style>")
     page = st.navigation([places.page(name) for name in places.TITLES], position="top")
     name = page.url_path or places.HOME
-    is_new, space = "workspace" not in st.session_state, workspace.current()
-    _remember(space)
+    if is_new := "workspace" not in st.session_state:
+        st.session_state.workspace = tabs.first_workspace()
+    space = workspace.current()
+    tabs.remember(space)
     places.follow_click()
     if is_new and name == places.HOME and (space.pending or space.opening.classes_first):
         places.go_to("data" if space.pending else "classes")
     if name != "data":
         _data_bar(space, name)
+    tabs.say_if_gone(space)
     try:
         page.run()
     except NoScores:
@@ -33,17 +36,7 @@ def show_page() -> None:
         st.page_link(places.page("classes"), label="See their matrix")
     except CutlineError as error:
         st.error(text.plain(error))
-    _remember(space)
-
-
-def _remember(space: Workspace) -> None:
-    key = store.key_of_this_tab()
-    if not store.KEPT.keep(key, space) and st.session_state.get("too large") is not space.draft:
-        st.session_state["too large"] = space.draft
-        st.toast("This data is too large to be kept if the page is reloaded.")
-    wanted = space.address() | {store.TAB: key[1]}
-    if st.query_params.to_dict() != wanted:
-        st.query_params.from_dict(wanted)
+    tabs.remember(space)
 
 
 def _data_bar(space: Workspace, page: str) -> None:
@@ -58,6 +51,7 @@ def _data_bar(space: Workspace, page: str) -> None:
             text.say(f"{data.name}{origin}: {notes.understood(data)}", kind="quiet")
             _corrections(space)
         filtering.show(space)
+        widgets.undo_and_redo(space)
         if st.button("Use your data", icon=":material/upload:", type="primary"):
             places.go_to("data")
 

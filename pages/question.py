@@ -81,12 +81,10 @@ def _goal(space: Workspace) -> None:
         )
 
     def apply(choice: str) -> None:
-        aims = dict.fromkeys(("maximize", "minimize", "review_cost", "review_capacity"))
-        if choice == _REVIEW:
-            aims |= {"review_cost": settings.price("fp")[0] / 4, "require": (), "confidence": None}
-        elif choice != _CHEAPEST:
+        aims: dict[str, str | None] = {"maximize": None, "minimize": None}
+        if choice not in (_CHEAPEST, _REVIEW):
             aims["maximize" if find_metric(choice).better == "higher" else "minimize"] = choice
-        space.change(**aims)
+        space.aim(choice == _REVIEW, **aims)
 
     chosen = _REVIEW if settings.review else goal.metric.name if goal.metric else _CHEAPEST
     hint = goal.metric and goal.metric.question
@@ -97,20 +95,25 @@ def _price(space: Workspace, cell: str) -> None:
     factor, column = space.study.settings.price(cell)
     name, scored = PRICE_NAMES[cell].lower(), space.study.scored
     column = column and scored.table.column(column, "price").name
-    columns = scored.derived("amount columns", lambda: amount_columns(scored.table, scored.layout))
+    table, layout = scored.table, scored.layout
+    columns = space.made("amount columns", lambda: amount_columns(table, layout), (table, layout))
     bases = {_FLAT: "each"} | {each: f"× {each}" for each in [*columns, column] if each}
 
-    def apply(factor: float | None, column: str | None) -> None:
-        space.change(**{f"{cell}_cost": price_text(factor or 0, column or None)})
+    # Each reads the other half afresh, as both may change in one run.
+    def set_factor(factor: float | None) -> None:
+        space.use(space.settings.with_factors(**{cell: factor or 0}))
+
+    def set_column(column: str) -> None:
+        space.change(**{f"{cell}_cost": price_text(space.settings.price(cell)[0], column or None)})
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        number(f"A {name} costs", factor, partial(apply, column=column))
+        number(f"A {name} costs", factor, set_factor)
         if len(bases) > 1:
             bound(
                 st.selectbox,
                 f"Basis for a {name}",
                 column or _FLAT,
-                partial(apply, 1.0),
+                set_column,
                 list(bases),
                 format_func=bases.get,
                 label_visibility="collapsed",
@@ -193,7 +196,7 @@ def _test_rows(space: Workspace) -> None:
     if study.second:
         return
     table = study.scored.table
-    likely = study.scored.derived("split column", lambda: split_column(table))
+    likely = space.made("split column", lambda: split_column(table), table)
     settings = study.settings
 
     # A column in which no value is called "test" waits here until the user says which it is.

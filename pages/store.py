@@ -67,3 +67,7 @@ def key_of_this_tab() -> Key:
         st.session_state.store_key = (browser, st.query_params.get(TAB) or secrets.token_urlsafe(6))
     key: Key = st.session_state.store_key
     return key
+
+
+def rename_this_tab() -> None:
+    st.session_state.store_key = (key_of_this_tab()[0], secrets.token_urlsafe(6))

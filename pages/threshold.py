@@ -29,7 +29,7 @@ def _apply(change: dict[str, Any]) -> None:
     space = workspace.current()
     if "prices" in change:
         space.use(space.settings.with_factors(**change["prices"]))
-    space.display = msgspec.convert(vars(space.display) | change, Display)
+    space.show(msgspec.convert(vars(space.display) | change, Display))
     study = space.study
     if "scenarios" in change:
         space.look(
@@ -51,7 +51,8 @@ def _apply(change: dict[str, Any]) -> None:
         if scenario.name == change.get("recall"):
             space.recall(scenario)
     if "open" in change:
-        space.choices.rows, st.session_state.go_to = ("cell", change["open"]), "rows"
+        space.choose(rows=("cell", change["open"]))
+        st.session_state.go_to = "rows"
 
 
 def _scenario(space: Workspace, sent: dict[str, Any]) -> Scenario | None:

@@ -31,9 +31,10 @@ export default function ({ data }) {
 
 
 def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
-    """For callbacks: a refusal is shown by `show_refusal` in the run that follows."""
+    """For callbacks: it is one step to undo. `show_refusal` shows a refusal in the next run."""
     try:
-        action(*arguments, **keywords)
+        with workspace.current().step():
+            action(*arguments, **keywords)
     except CutlineError as error:
         st.session_state.refusal = str(error)
 
@@ -111,16 +112,23 @@ def number(
 
 def choice(widget: Callable[..., Any], label: str, name: str, *more: Any, **keywords: Any) -> None:
     """A widget for one field of the workspace's choices."""
-    choices = workspace.current().choices
+    space = workspace.current()
+    value = getattr(space.choices, name)
     bound(
-        widget,
-        label,
-        getattr(choices, name),
-        partial(setattr, choices, name),
-        *more,
-        key=name,
-        **keywords,
+        widget, label, value, lambda new: space.choose(**{name: new}), *more, key=name, **keywords
     )
+
+
+def undo_and_redo(space: workspace.Workspace) -> None:
+    with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
+        st.button("Undo", icon=":material/undo:", on_click=space.undo, disabled=not space.past)
+        st.button(
+            "Redo",
+            key="redo",
+            icon=":material/redo:",
+            on_click=space.redo,
+            disabled=not space.future,
+        )
 
 
 def download(

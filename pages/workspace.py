@@ -1,175 +1,135 @@
-"""One tab's data and settings. A change that does not work leaves it as it was."""
+"""One tab's state and its history. A change that does not work leaves both as they were."""
 
-import secrets
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from cutline.analyses.comparison import Match
-from cutline.analyses.opening import OPENING, Opening
+from cutline.analyses.opening import Opening
 from cutline.analyses.study import Study
 from cutline.caching import Cache
 from cutline.data.dataset import Dataset
-from cutline.data.groupings import Cutting
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.data.used_rows import UsedRows
 from cutline.errors import CutlineError
 from cutline.policy.policy import Policies, Scenario
 from cutline.policy.settings import Settings
 from cutline.views.board_state import Display
-from pages import address, samples, store, text
+from pages import samples
 from pages.draft import Draft, File
+from pages.state import Choices, Pending, State, bounded, size_in_memory
 
-_BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
+_GOAL = ("maximize", "minimize", "require", "confidence", "review_cost", "review_capacity")
 
 
 class NoScores(Exception):
     """The data is hard labels, and the page needs a score to cut."""
 
 
-@dataclass
-class Choices:
-    """What is picked on the pages beside the board. New data starts afresh."""
-
-    rows: tuple[Any, ...] = ("cell", "fn")
-    rivals: tuple[str, ...] | None = None
-    match: Match = "flagged"
-    by: str | None = None
-    cutting: Cutting = field(default_factory=Cutting)
-    merges: tuple[tuple[str, ...], ...] = ()
-    class_prices: dict[tuple[str, str], float] = field(default_factory=dict)
-    confidence: str | None = None
-    sought_classes: tuple[str, ...] = ()
-    by_confusion: bool = False
-    typed_matrix: str = ""
-
-
 class Workspace:
-    """`draft` is the data in use. `pending` is other data that is not yet understood."""
+    """Each method that changes it is one step of the history, unless `step` joins several."""
 
-    def __init__(self, opening: Opening) -> None:
-        self.pending: Draft | None = None
-        self.problem: CutlineError | None = None
-        self._waiting: Opening | None = None
-        self.choices, self.display = Choices(), Display()
-        self.made = Cache()
+    def __init__(self, opening: Opening, display: Display | None = None) -> None:
         try:
-            self.open(opening)
+            self.state = _opened(opening)
         except CutlineError as error:
-            self.open(samples.open_sample(samples.FIRST))
-            self.pending, self.problem, self._waiting = _draft_of(opening), error, opening
+            pending = Pending(_draft_of(opening), error, opening)
+            self.state = replace(_opened(samples.open_sample(samples.FIRST)), pending=pending)
+        self.state = replace(self.state, display=display or Display())
+        self.past: list[State] = []
+        self.future: list[State] = []
+        self.made = Cache()
+        """What the pages work out about this table."""
+        self._is_in_step = False
 
-    def open(self, opening: Opening, draft: Draft | None = None) -> None:
-        study = opening.study
-        if draft is None or not self._is_same_reading(draft):
-            self.choices = Choices(typed_matrix=self.choices.typed_matrix)
+    # The history. Its lists are replaced and never changed, so a shallow copy is independent.
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        before, was_in_step, self._is_in_step = self.state, self._is_in_step, True
+        try:
+            yield
+        finally:
+            self._is_in_step = was_in_step
+            if not was_in_step and self.state != before:
+                self.past = bounded([*self.past, before.without_results()], self.state)
+                self.future = []
+
+    def undo(self) -> None:
+        if self.past:
+            self.future = [*self.future, self.state.without_results()]
+            *self.past, state = self.past
+            self._enter(state)
+
+    def redo(self) -> None:
+        if self.future:
+            self.past = [*self.past, self.state.without_results()]
+            *self.future, state = self.future
+            self._enter(state)
+
+    def _enter(self, state: State) -> None:
+        if state.opening.table is not self.opening.table:
             self.made = Cache()
-        self._study = study
-        self.opening, self.draft = opening, draft or _draft_of(opening)
-        self.discard_pending()
+        self.state = state
 
-    def _is_same_reading(self, draft: Draft) -> bool:
-        """Whether only the score or the positive class differs, as when a class is opened."""
-        old, new = self.data.layout, draft.layout
-        same_parts = (new.truth or old.truth) == old.truth and new.weight in (None, old.weight)
-        return draft.table is self.opening.table and same_parts
-
-    def discard_pending(self) -> None:
-        self.pending = self.problem = None
-        self._waiting = None
+    def _set(self, state: State) -> None:
+        if state != self.state:
+            with self.step():
+                self._enter(state)
 
     @property
-    def study(self) -> Study:
-        if self._study is None:
-            raise NoScores
-        return self._study
+    def size_in_memory(self) -> int:
+        return size_in_memory([*self.past, self.state, *self.future])
+
+    # What is on show
 
     @property
-    def has_scores(self) -> bool:
-        return self._study is not None
+    def draft(self) -> Draft:
+        return self.state.draft
+
+    @property
+    def opening(self) -> Opening:
+        return self.state.opening
 
     @property
     def settings(self) -> Settings:
-        return (self._study or self.opening).settings
+        return self.state.settings
 
     @property
     def policies(self) -> Policies:
-        return (self._study or self.opening).policies
+        return self.state.policies
+
+    @property
+    def choices(self) -> Choices:
+        return self.state.choices
+
+    @property
+    def display(self) -> Display:
+        return self.state.display
+
+    @property
+    def pending(self) -> Draft | None:
+        return self.state.pending.draft if self.state.pending else None
+
+    @property
+    def problem(self) -> CutlineError | None:
+        return self.state.pending.problem if self.state.pending else None
+
+    @property
+    def has_scores(self) -> bool:
+        return self.state.study is not None
+
+    @property
+    def study(self) -> Study:
+        if self.state.study is None:
+            raise NoScores
+        return self.state.study
 
     @property
     def data(self) -> UsedRows:
         return self.opening.classes_first or self.study.scored
-
-    def load(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> bool:
-        """Use this data, or else keep it pending with its problem."""
-        corrects = draft.upload is self.draft.upload
-        if start is None and self._waiting and self.pending and draft.upload is self.pending.upload:
-            start = self._waiting.settings, self._waiting.policies
-        kept = (self.settings, self.policies) if corrects else (Settings(), Policies())
-        settings, policies = start or kept
-        settings = replace(settings, date_order=draft.date_order or settings.date_order)
-        try:
-            test = draft.test.table if draft.test else None
-            self.open(
-                Opening(
-                    draft.table,
-                    draft.layout,
-                    settings,
-                    policies,
-                    test,
-                    draft.sample,
-                    lake=draft.lake,
-                ),
-                draft,
-            )
-        except CutlineError as error:
-            self.pending, self.problem = draft, error
-            return False
-        return True
-
-    @property
-    def settled(self) -> Draft:
-        """The draft on show, with the parts that were found written in: a correction keeps them."""
-        data = self.data
-        if self.pending:
-            return self.pending
-        if not isinstance(data, Dataset):
-            return self.draft.with_layout(truth=data.layout.truth)
-        kept = {part: getattr(data.layout, part) for part in ("truth", "score", "positive")}
-        offers_swap = self.draft.offers_swap or data.sides.is_proposal
-        return replace(self.draft, offers_swap=offers_swap).with_layout(**kept)
-
-    def correct(self, **layout: Any) -> None:
-        self.discard_pending()
-        self.reread(self.settled.with_layout(**layout))
-
-    def reread(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> None:
-        """Use the same data in another way, or else raise and leave nothing pending."""
-        if not self.load(draft, start):
-            problem = self.problem
-            self.discard_pending()
-            raise cast(CutlineError, problem)
-
-    def change(self, **settings: Any) -> None:
-        self.use(replace(self.settings, **settings))
-
-    def use(self, new: Settings) -> None:
-        if new != self.settings:
-            self._study = replace(self.study, settings=new).checked()
-
-    def look(self, **policies: Any) -> None:
-        self._study = self.study.with_policies(**policies).checked()
-
-    def recall(self, scenario: Scenario) -> None:
-        """Its policy, at its own prices and on its own score."""
-        settings, score = scenario.priced(self.settings), scenario.policy.score
-        assert score
-        if settings.review:
-            settings = replace(settings, maximize=None, minimize=None, require=(), confidence=None)
-        draft = self.settled.with_layout(score=score.column, lower=score.lower)
-        self.reread(draft, (settings, replace(self.policies, current=scenario.policy)))
 
     @property
     def labelled(self) -> Labelled | None:
@@ -183,20 +143,139 @@ class Workspace:
                 )
             return None
 
-        return self.made("labelled", read, (self.data.layout.predicted, self.data.layout.where))
+        parts = ("truth", "predicted", "weight", "weight_kind", "where")
+        return self.made("labelled", read, tuple(getattr(self.data.layout, p) for p in parts))
 
     @property
-    def size_in_memory(self) -> int:
-        files = {*self.draft.files, *(self.pending.files if self.pending else ())}
-        own_rows = len(self.data.table_rows) if self.draft.scores.source else 0
-        return sum(file.size_in_memory for file in files) + own_rows * _BYTES_A_ROW
+    def completed(self) -> Draft:
+        """The draft in use, with the parts that were found written in: a correction keeps them."""
+        data = self.data
+        if not isinstance(data, Dataset):
+            return self.draft.with_layout(truth=data.layout.truth)
+        kept = {part: getattr(data.layout, part) for part in ("truth", "score", "positive")}
+        offers_swap = self.draft.offers_swap or data.sides.is_proposal
+        return replace(self.draft, offers_swap=offers_swap).with_layout(**kept)
 
-    def address(self) -> dict[str, str]:
-        """Only a sample's settings go into the address: a link can reopen nothing else."""
-        if not self.draft.sample:
-            return {}
-        shown = address.Shown.of(self._study, self.display)
-        return address.parameters(self.draft.sample, self.draft.layout, self.settings, shown)
+    @property
+    def settled(self) -> Draft:
+        """The draft that the Data page is about."""
+        return self.pending or self.completed
+
+    # Changing the data
+
+    def open(self, opening: Opening) -> None:
+        self._arrive(self._afresh(_opened(opening)))
+
+    def load(self, draft: Draft) -> bool:
+        """Use this data, or else keep it pending with its problem."""
+        try:
+            self._arrive(self._reading(draft))
+        except CutlineError as error:
+            pending = Pending(draft, error, self._start_of(draft))
+            self._arrive(replace(self.state, pending=pending))
+            return False
+        return True
+
+    def correct(self, **layout: Any) -> None:
+        self.reread(self.completed.with_layout(**layout))
+
+    def reread(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> None:
+        """Use data that is here already in another way, or else raise."""
+        self._set(self._reading(draft, start))
+
+    def discard_pending(self) -> None:
+        self._set(replace(self.state, pending=None))
+
+    def _arrive(self, state: State) -> None:
+        """The history lets go of an upload that never came into use, once another is here."""
+        self._set(state)
+        here = (state.draft.upload, state.pending and state.pending.draft.upload)
+        self.past = bounded(
+            [
+                replace(each, pending=None)
+                if each.pending and each.pending.draft.upload not in here
+                else each
+                for each in self.past
+            ],
+            state,
+        )
+
+    def _start_of(self, draft: Draft) -> Opening | None:
+        pending = self.state.pending
+        return pending.start if pending and pending.draft.upload is draft.upload else None
+
+    def _afresh(self, state: State) -> State:
+        choices = replace(state.choices, typed_matrix=self.choices.typed_matrix)
+        return replace(state, choices=choices, display=self.display)
+
+    def _reading(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> State:
+        now, corrects = self.state, draft.upload is self.draft.upload
+        given = now if corrects else self._start_of(draft)
+        usual = (given.settings, given.policies) if given else (Settings(), Policies())
+        settings, policies = start or usual
+        settings = replace(settings, date_order=draft.date_order or settings.date_order)
+        test = draft.test.table if draft.test else None
+        opening = Opening(
+            draft.table, draft.layout, settings, policies, test, draft.sample, lake=draft.lake
+        )
+        new = replace(_opened(opening), draft=draft, is_shared=False)
+        if not corrects:
+            return self._afresh(new)
+        by = now.choices.by if draft.table is now.opening.table else None
+        is_waiting = now.pending and now.pending.draft.upload is not draft.upload
+        return replace(
+            new,
+            choices=replace(now.choices, by=by),
+            display=now.display,
+            other_goal=now.other_goal,
+            pending=now.pending if is_waiting else None,
+        )
+
+    # Changing the rest
+
+    def change(self, **settings: Any) -> None:
+        self.use(replace(self.settings, **settings))
+
+    def use(self, settings: Settings) -> None:
+        self._set(self.state.with_study(replace(self.study, settings=settings)))
+
+    def look(self, **policies: Any) -> None:
+        self._set(self.state.with_study(self.study.with_policies(**policies)))
+
+    def choose(self, **choices: Any) -> None:
+        self._set(replace(self.state, choices=replace(self.choices, **choices)))
+
+    def show(self, display: Display) -> None:
+        self._set(replace(self.state, display=display))
+
+    def aim(self, review: bool, **goal: Any) -> None:
+        settings, other_goal = self._goals(review)
+        state = self.state.with_study(replace(self.study, settings=replace(settings, **goal)))
+        self._set(replace(state, other_goal=other_goal))
+
+    def recall(self, scenario: Scenario) -> None:
+        """Its policy, at its own prices and on its own score."""
+        settings, other_goal = self._goals(scenario.settings.review is not None)
+        score = scenario.policy.score
+        assert score
+        draft = self.completed.with_layout(score=score.column, lower=score.lower)
+        start = scenario.priced(settings), replace(self.policies, current=scenario.policy)
+        self._set(replace(self._reading(draft, start), other_goal=other_goal))
+
+    def _goals(self, review: bool) -> tuple[Settings, Settings]:
+        """A review band leaves no room for another goal, so whichever is not in use waits."""
+        now, other = self.settings, self.state.other_goal
+        if review == (now.review is not None):
+            return now, other
+        if review != (other.review is not None):
+            other = Settings(review_cost=now.price("fp")[0] / 4 if review else None)
+        return replace(now, **{name: getattr(other, name) for name in _GOAL}), now
+
+
+def _opened(opening: Opening) -> State:
+    study = opening.study
+    policies = (study or opening).policies
+    return State(_draft_of(opening), opening, opening.settings, policies, study, is_shared=True)
 
 
 def _draft_of(opening: Opening) -> Draft:
@@ -212,26 +291,5 @@ def _draft_of(opening: Opening) -> Draft:
 
 
 def current() -> Workspace:
-    if "workspace" not in st.session_state:
-        st.session_state.workspace = _first()
     workspace: Workspace = st.session_state.workspace
     return workspace
-
-
-def _first() -> Workspace:
-    """What this tab had before a reload, or else what its link or the command line asks for."""
-    asked = {name: value for name, value in st.query_params.items() if name != store.TAB}
-    kept: Workspace | None = store.KEPT.get(store.key_of_this_tab())
-    if kept and asked in ({}, kept.address()):
-        return kept
-    if kept:  # a link to another view must not replace what that tab holds
-        st.session_state.store_key = (store.key_of_this_tab()[0], secrets.token_urlsafe(6))
-    if address.SAMPLE in asked:
-        try:
-            opening, display = address.opening(asked)
-            space = Workspace(opening)
-            space.display = display
-            return space
-        except CutlineError as error:
-            st.toast(text.plain(f"The link's settings could not be used. {error}"))
-    return Workspace(OPENING[0] if OPENING else samples.open_sample(samples.FIRST))

@@ -17,10 +17,10 @@ def script():
     from pages import samples, share_labels, widgets
     from pages.workspace import Workspace
 
+    space = st.session_state.workspace = Workspace(samples.open_sample(samples.FIRST))
     if rows := st.session_state.pop("rows", 0):
         widgets.attempt(share_labels._take, Source("new.csv", b"score\n" + b"0.9\n" * rows))
     widgets.show_refusal()
-    space = Workspace(samples.open_sample(samples.FIRST))
     share_labels.show(space, Decision.of(space.study))
 
 

@@ -3,6 +3,7 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -41,10 +42,23 @@ def test_a_small_upload_is_read_while_a_large_one_is(monkeypatch):
     assert large.result().data.table.name == "large.csv"
 
 
+@pytest.mark.parametrize("part", ["scores", "test"])
+def test_of_four_uploads_only_the_last_two_are_held(part):
+    space, sources = loaded("first.csv"), []
+    for rows in range(4):
+        file = File(Source(f"{rows}.csv", ROWS + b"1,0.5\n" * (rows + 1)))
+        sources.append(weakref.ref(file.source))
+        assert space.load(Draft(file) if part == "scores" else replace(space.draft, test=file))
+        space.change(fn_cost=f"{rows + 2}")
+    del file
+    gc.collect()
+    assert [source() is not None for source in sources] == [False, False, True, True]
+
+
 @pytest.mark.parametrize(
-    "content", [ROWS, ROWS + b"1,hgih\n", b"\x00\x01"], ids=["used", "refused", "unreadable"]
+    "content", [ROWS + b"1,hgih\n", b"\x00\x01"], ids=["refused", "unreadable"]
 )
-def test_a_replaced_upload_is_let_go(content):
+def test_an_upload_that_never_came_into_use_is_let_go_at_the_next(content):
     space, file = loaded("first.csv"), File(Source("second.csv", content))
     space.load(Draft(file))
     second = weakref.ref(file.source)

@@ -176,9 +176,11 @@ export class Board {
     this.show();
   }
 
-  release() {
+  /** What goes in one message is one step to undo. */
+  release(more = {}) {
     const { cut, review_cut } = this.state;
-    this.change({}, { threshold: cut.threshold, review_threshold: review_cut?.threshold ?? null });
+    const review_threshold = review_cut?.threshold ?? null;
+    this.change({}, { ...more, threshold: cut.threshold, review_threshold });
   }
 
   /** @param {number} handle @param {string} text */
@@ -245,8 +247,8 @@ export class Board {
     this.release();
   }
 
-  /** @param {Partial<State["prices"]>} changed @param {boolean} done */
-  setPrices(changed, done) {
+  /** @param {Partial<State["prices"]>} changed */
+  reprice(changed) {
     const { prices: old, bands } = this.state;
     const prices = { ...old, ...changed };
     if (prices.fp !== old.fp || prices.fn !== old.fn || this.state.assumed) {
@@ -262,9 +264,14 @@ export class Board {
       this.state.cheapest = cheapest(this.state, this.stops, this.table.rounding);
       this.settle();
     }
-    const { fp, fn } = this.state.prices;
     this.host.touch?.();
     clearTimeout(this.priceTimer);
+  }
+
+  /** @param {Partial<State["prices"]>} changed @param {boolean} done */
+  setPrices(changed, done) {
+    this.reprice(changed);
+    const { fp, fn } = this.state.prices;
     const send = () => this.host.send?.({ prices: { fp, fn } });
     if (done) send();
     else this.priceTimer = setTimeout(send, PAUSE_BEFORE_SENDING_A_PRICE);

@@ -131,8 +131,8 @@ export class Meeting {
     board.stops.add(scenario.cut);
     board.move(scenario.cut);
     if (board.state.review_cut) board.move(scenario.review_cut ?? scenario.cut, 1);
-    board.setPrices(scenario.prices, true);
-    board.release();
+    board.reprice(scenario.prices);
+    board.release({ prices: scenario.prices });
   }
 
   /** @param {import("./types.js").State} state */

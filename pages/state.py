@@ -1,0 +1,105 @@
+"""All that a tab shows at one moment, as a value, and how many such moments it may hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+from cutline.analyses.comparison import Match
+from cutline.analyses.opening import Opening
+from cutline.analyses.study import Study
+from cutline.data.groupings import Cutting
+from cutline.errors import CutlineError
+from cutline.policy.policy import Policies
+from cutline.policy.settings import Settings
+from cutline.views.board_state import Display
+from pages.draft import Draft
+
+MOST_STEPS = 50
+MOST_BYTES_OF_HISTORY = 2**30
+_BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
+
+
+@dataclass
+class Choices:
+    """What is picked on the pages beside the board. New data starts afresh."""
+
+    merges: tuple[tuple[str, ...], ...] = ()
+    class_prices: dict[tuple[str, str], float] = field(default_factory=dict)
+    confidence: str | None = None
+    rows: tuple[Any, ...] = ("cell", "fn")
+    rivals: tuple[str, ...] | None = None
+    match: Match = "flagged"
+    by: str | None = None
+    cutting: Cutting = field(default_factory=Cutting)
+    sought_classes: tuple[str, ...] = ()
+    by_confusion: bool = False
+    typed_matrix: str = ""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """Data that is not yet understood. `start` is what the command line said about it."""
+
+    draft: Draft
+    problem: CutlineError
+    start: Opening | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    """`other_goal` is the settings as they were before the review band was turned on, or off.
+
+    A sample and the command line's file are shared by all visitors, until they are read again.
+    """
+
+    draft: Draft
+    opening: Opening
+    settings: Settings
+    policies: Policies
+    study: Study | None = field(compare=False)
+    choices: Choices = field(default_factory=Choices)
+    display: Display = field(default_factory=Display)
+    other_goal: Settings = field(default_factory=Settings)
+    pending: Pending | None = None
+    is_shared: bool = False
+
+    def with_study(self, study: Study) -> "State":
+        study = study.checked()
+        return replace(self, study=study, settings=study.settings, policies=study.policies)
+
+    def without_results(self) -> "State":
+        """A copy of a study has none of the original's arrays of costs."""
+        return replace(self, study=self.study and replace(self.study))
+
+
+def size_in_memory(states: Sequence[State]) -> int:
+    """What several states share counts once."""
+    drafts = [each.draft for each in states] + [e.pending.draft for e in states if e.pending]
+    size = sum(file.size_in_memory for file in {f for draft in drafts for f in draft.files})
+    for opening in {each.opening for each in states if not each.is_shared}:
+        size += opening.rows.height * _BYTES_A_ROW
+        size += opening.rows.size_in_memory if opening.layout.where else 0
+    return size
+
+
+def bounded(past: Sequence[State], now: State) -> list[State]:
+    """The latest steps, back to the upload before this one at most. The last always stays."""
+    kept: list[State] = []
+    held, has_earlier = _uploads(now), False
+    most_bytes = size_in_memory([now]) + MOST_BYTES_OF_HISTORY
+    for state, _ in groupby(reversed(past[-MOST_STEPS:])):
+        earlier = _uploads(state) - held
+        is_other_data = bool(kept) and state.opening is not kept[-1].opening
+        if is_other_data and (
+            (earlier and has_earlier) or size_in_memory([now, *kept, state]) > most_bytes
+        ):
+            break
+        kept.append(state)
+        held, has_earlier = held | earlier, has_earlier or bool(earlier)
+    return kept[::-1]
+
+
+def _uploads(state: State) -> set[int]:
+    """A file that is read again in another way keeps its bytes."""
+    return {id(file.source.data) for file in state.draft.files if file.source}
