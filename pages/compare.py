@@ -24,6 +24,7 @@ def show() -> None:
     space = workspace.current()
     headline = st.container()
     _pickers(space)
+    widgets.show_refusal()
     if not space.choices.rivals:
         with headline:
             text.say("Compare needs a second column of scores for the same rows.", kind="headline")

@@ -75,6 +75,9 @@ def test_merging_and_opening_a_class_on_the_board(page, frame):
     others = frame.filter(pl.col("truth") != "cat", pl.col("said") != "cat")
     expect(page.get_by_test_id("cell-1-1")).to_have_text(str(len(others)))
     page.keyboard.press("Escape")
+    enter(page.get_by_label("Type a confidence"), "0.8")
+    sure = others.filter(pl.col("p_dog") + pl.col("p_fox") >= 0.8)
+    expect(page.get_by_test_id("cell-1-1")).to_have_text(str(len(sure)))
     pick(page, "Open one class", "cat")
     expect_data(page, "p_cat")
     assert counts(page) == count(

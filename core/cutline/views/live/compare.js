@@ -158,8 +158,8 @@ export class View {
       const total = widest.step === act.step ? act.cost : act.acting + widest.reviewing;
       setText(cost, `costs ${money(total, table.currency)}`);
       const flags = `flags ${count(widest.tp + widest.fp)}${moved ? " (moved by ties)" : ""}`;
-      const shares = `recall ${percent(widest.recall)}, precision ${percent(act.precision)}`;
-      setText(rates, `${table.name}: ${flags}, ${shares}`);
+      const precision = held.length > 1 ? "" : `, precision ${percent(act.precision)}`;
+      setText(rates, `${table.name}: ${flags}, recall ${percent(widest.recall)}${precision}`);
       for (const { axes, plot, dots } of this.curves)
         plot.put(dots[at], act[axes[0]], act[axes[1]]);
       return table.names[at] + cut;
