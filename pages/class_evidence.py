@@ -20,9 +20,10 @@ def show(
     confusion: Confusion,
     shown: list[int],
     prices: Prices,
-    currency: str,
+    on_price: Callable[[Prices], None],
     rows: Predictions | None = None,
 ) -> None:
+    currency = workspace.current().settings.currency
     confusions, classes = st.columns([2, 3], gap="large")
     with confusions:
         st.subheader("The largest confusions", anchor=False)
@@ -38,7 +39,7 @@ def show(
     def set_price(row: int, column: int, price: float) -> None:
         change = {(names[row], names[column]): price}
         price_table(names, change)  # a price that it refuses must not be kept
-        prices.update(change)
+        on_price(change)
 
     square_editor("prices", names, price_table(names, prices), set_price)
     table = price_table(confusion.classes, prices)
@@ -78,9 +79,10 @@ def square_editor(
 
     def take_edits() -> None:
         try:
-            for row, cells in state[key]["edited_rows"].items():
-                for head, typed in cells.items():
-                    apply(int(row), heads.index(head), parse(typed or "0"))
+            with workspace.current().step():
+                for row, cells in state[key]["edited_rows"].items():
+                    for head, typed in cells.items():
+                        apply(int(row), heads.index(head), parse(typed or "0"))
         except CutlineError as error:
             state[f"{name} refusal"] = str(error)
             state["refused edits"] = state.get("refused edits", 0) + 1

@@ -35,7 +35,10 @@ def show() -> None:
 
 
 def merged_rows(space: Workspace, data: Labelled) -> Predictions:
-    merges = space.choices.merges
+    """A filter may have taken some of the merged classes away."""
+    here = data.predictions.classes
+    groups = (tuple(name for name in group if name in here) for group in space.choices.merges)
+    merges = tuple(group for group in groups if len(group) > 1)
     return space.made("merged", lambda: data.predictions.merged(merges), (data, merges))
 
 
@@ -52,17 +55,22 @@ def _own_data(space: Workspace, data: Labelled) -> None:
     def apply(change: dict[str, Any]) -> None:
         if "threshold" in change:
             confidence_cut(rows, change["threshold"])
-            choices.confidence = change["threshold"]
+            space.choose(confidence=change["threshold"])
         if "open" in change:
             truth, said = map(board.classes_at, change["open"])
-            choices.rows, st.session_state.go_to = ("classes", truth, said), "rows"
+            space.choose(rows=("classes", truth, said))
+            st.session_state.go_to = "rows"
 
     state = board.state(choices.confidence) | {"opens_rows": True}
     live.show("classes", board.id, lambda: board.json, state, apply)
     _tools(space, data, rows)
     hard = findings.NO_CUT if rows.confidence is None else "Below, every row is answered."
     text.say(*data.notes, findings.about_merging(data.predictions, rows), hard, kind="quiet")
-    class_evidence.show(confusion, shown, choices.class_prices, space.settings.currency, rows)
+
+    def set_prices(change: class_evidence.Prices) -> None:
+        space.choose(class_prices=space.choices.class_prices | change)
+
+    class_evidence.show(confusion, shown, choices.class_prices, set_prices, rows)
 
 
 def _shown_classes(space: Workspace, confusion: Confusion) -> list[int]:
@@ -85,7 +93,7 @@ def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
                 st.multiselect,
                 f"Find classes (the {MOST_SHOWN} most confused of {len(classes):,} are shown)",
                 [name for name in choices.sought_classes if name in classes],
-                lambda names: setattr(choices, "sought_classes", tuple(names)),
+                lambda names: space.choose(sought_classes=tuple(names)),
                 classes,
                 key="sought",
                 max_selections=MOST_SHOWN,
@@ -112,9 +120,9 @@ def _merging(space: Workspace, data: Labelled, confusion: Confusion) -> None:
     group = st.multiselect("Count these as one", free, width=320)
 
     def merge() -> None:
-        choices.merges = (*choices.merges, tuple(group))
-        choices.class_prices = merged_prices(confusion, group, choices.class_prices)
+        prices = merged_prices(confusion, group, space.choices.class_prices)
+        space.choose(merges=(*space.choices.merges, tuple(group)), class_prices=prices)
 
     st.button("Merge", disabled=len(group) < 2, on_click=merge)
     if choices.merges:
-        st.button("Undo all merges", on_click=setattr, args=(choices, "merges", ()))
+        st.button("Split all merged classes", on_click=space.choose, kwargs={"merges": ()})

@@ -25,7 +25,7 @@ def show() -> None:
     headline = st.container()
     _pickers(space)
     widgets.show_refusal()
-    if not space.choices.rivals:
+    if not rivals_of(space):
         with headline:
             text.say("Compare needs a second column of scores for the same rows.", kind="headline")
             text.say("Pick one below. The card-fraud sample on the Data page has two.")
@@ -50,7 +50,7 @@ def show() -> None:
     st.subheader("The evidence", anchor=False)
     text.bullets(findings.evidence(cuts))
     if st.button(f"See the {numerals.rows(int(cuts.disputed.sum()))} on which they disagree"):
-        space.choices.rows = ("disagree",)
+        space.choose(rows=("disagree",))
         places.go_to("rows")
     st.subheader("Which is cheaper at which prices?", anchor=False)
     text.say(findings.by_ratio(comparison))
@@ -65,8 +65,25 @@ def show() -> None:
             text.say(notes.left_out(cuts.final.comparison.data), kind="caution")
 
 
+def _candidates(space: Workspace) -> tuple[list[str], list[str]]:
+    """The other columns of numbers, and those of them that look like scores."""
+    scored = space.study.scored
+
+    def find() -> tuple[list[str], list[str]]:
+        others = other_columns(scored.table, scored.layout)
+        likely = [] if scored.layout.rest else likely_rivals(scored)
+        return [kind.column.name for kind in others if kind.is_numeric], likely
+
+    return space.made("rival columns", find, scored)
+
+
+def rivals_of(space: Workspace) -> tuple[str, ...]:
+    (numeric, likely), chosen = _candidates(space), space.choices.rivals
+    return chosen if chosen is not None and set(chosen) <= set(numeric) else tuple(likely[:1])
+
+
 def matched_cuts(space: Workspace) -> MatchedCuts:
-    study, rivals = space.study, space.choices.rivals or ()
+    study, rivals = space.study, rivals_of(space)
     about = (study.scored, study.settings, study.second, rivals)
     comparison = space.made("comparison", lambda: Comparison.of(study, rivals), about)
     at = (study.policy.thresholds, space.choices.match)
@@ -81,7 +98,7 @@ def _moved(change: dict[str, Any]) -> None:
     if "threshold" in change:
         space.look(current=Policy.typed(change["threshold"], change.get("review_threshold")))
         if space.choices.match == "best":
-            space.choices.match = "flagged"
+            space.choose(match="flagged")
 
 
 def _ask(space: Workspace, doubt: Doubt) -> None:
@@ -92,7 +109,7 @@ def _ask(space: Workspace, doubt: Doubt) -> None:
 
 
 def _lower_scores(space: Workspace) -> list[str]:
-    first, rivals = space.study.score, space.choices.rivals or ()
+    first, rivals = space.study.score, rivals_of(space)
     return [first.column] * first.lower + [n for n in rivals if n in space.settings.lower_score]
 
 
@@ -105,25 +122,15 @@ def _point(space: Workspace, lower: Collection[str]) -> None:
 
 
 def _pickers(space: Workspace) -> None:
-    scored, choices = space.study.scored, space.choices
-
-    def candidates() -> tuple[list[str], list[str]]:
-        numeric = [
-            k.column.name for k in other_columns(scored.table, scored.layout) if k.is_numeric
-        ]
-        return numeric, [] if scored.layout.rest else likely_rivals(scored)
-
-    numeric, likely = scored.derived("rival columns", candidates)
-    if choices.rivals is None or not set(choices.rivals) <= set(numeric):
-        choices.rivals = tuple(likely[:1])
+    scored, rivals = space.study.scored, rivals_of(space)
     with st.container(horizontal=True, vertical_alignment="center"):
         text.say(f"{scored.sides.score.name} against", kind="inline")
         widgets.bound(
             st.multiselect,
             "Other models",
-            list(choices.rivals),
-            lambda names: setattr(choices, "rivals", tuple(names)),
-            numeric,
+            list(rivals),
+            lambda names: space.choose(rivals=tuple(names)),
+            _candidates(space)[0],
             max_selections=_MOST_RIVALS,
             label_visibility="collapsed",
         )
@@ -132,7 +139,7 @@ def _pickers(space: Workspace) -> None:
             "Lower means positive for",
             _lower_scores(space),
             partial(_point, space),
-            [scored.sides.score.name, *choices.rivals],
+            [scored.sides.score.name, *rivals],
             placeholder="Lower means positive for…",
             format_func="{}: lower is positive".format,
             label_visibility="collapsed",

@@ -85,7 +85,7 @@ def show(space: Workspace) -> None:
         class_evidence.square_editor(
             "counts", [given.classes[c] for c in shown], counts, set_count, is_count=True
         )
-    class_evidence.show(confusion, shown, changes.prices, space.settings.currency)
+    class_evidence.show(confusion, shown, changes.prices, changes.prices.update)
 
 
 def _changed(given: Confusion, changes: dict[tuple[int, int], float]) -> Confusion:
