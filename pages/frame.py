@@ -28,7 +28,7 @@ def show_page() -> None:
         places.go_to("data" if space.pending else "classes")
     if name != "data":
         _data_bar(space, name)
-    tabs.say_if_gone(space)
+    notice = st.empty()  # always there, so that the page below keeps its place
     try:
         page.run()
     except NoScores:
@@ -36,6 +36,10 @@ def show_page() -> None:
         st.page_link(places.page("classes"), label="See their matrix")
     except CutlineError as error:
         st.error(text.plain(error))
+    if space.state.notice:
+        with notice.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(text.plain(space.state.notice))
+            st.button("Dismiss", on_click=space.tell, args=("",))
     tabs.remember(space)
 
 

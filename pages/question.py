@@ -8,7 +8,6 @@ from cutline.counts.metrics import METRICS, find_metric
 from cutline.data.parts import split_column
 from cutline.data.ranking import score_of
 from cutline.errors import Doubt
-from cutline.inference.guarantees import floor_of
 from cutline.policy.goal import Requirement
 from cutline.policy.policy import Policy
 from cutline.policy.settings import price_text
@@ -125,7 +124,7 @@ def _requirements(space: Workspace) -> None:
     requirements = settings.goal.requirements
 
     def keep(kept: list[Requirement]) -> None:
-        confidence = settings.confidence if any(map(floor_of, kept)) else None
+        confidence = settings.confidence if any(each.as_floor for each in kept) else None
         space.change(require=tuple(map(str, kept)), confidence=confidence)
 
     def add() -> None:
@@ -161,7 +160,7 @@ def _requirements(space: Workspace) -> None:
                 on_click=widgets.attempt,
                 args=(keep, [other for other in requirements if other != each]),
             )
-    if any(map(floor_of, requirements)):
+    if any(each.as_floor for each in requirements):
         setting(
             optional_choice,
             "Guarantee the floors for new data",

@@ -63,6 +63,7 @@ class State:
     other_goal: Settings = field(default_factory=Settings)
     pending: Pending | None = None
     is_shared: bool = False
+    notice: str = field(default="", compare=False)
 
     def with_study(self, study: Study) -> "State":
         study = study.checked()

@@ -48,14 +48,8 @@ def first_workspace() -> Workspace:
             st.toast(text.plain(f"The link's settings could not be used. {error}"))
     space = Workspace(OPENING[0] if OPENING else samples.open_sample(samples.FIRST))
     if store.TAB in st.query_params and address.SAMPLE not in asked:
-        st.session_state.stand_in = space.draft
+        space.tell(_GONE.format(space.settled.scores.name))
     return space
-
-
-def say_if_gone(space: Workspace) -> None:
-    place = st.empty()  # always there, so that the page below keeps its place
-    if st.session_state.get("stand_in") is space.draft and not space.past:
-        place.warning(text.plain(_GONE.format(space.settled.scores.name)))
 
 
 def remember(space: Workspace) -> None:

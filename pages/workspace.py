@@ -79,6 +79,10 @@ class Workspace:
             with self.step():
                 self._enter(state)
 
+    def tell(self, notice: str) -> None:
+        """A line above every page, until the data changes. It is no step."""
+        self.state = replace(self.state, notice=notice)
+
     @property
     def size_in_memory(self) -> int:
         return size_in_memory([*self.past, self.state, *self.future])
@@ -254,11 +258,12 @@ class Workspace:
         self._set(replace(state, other_goal=other_goal))
 
     def recall(self, scenario: Scenario) -> None:
-        """Its policy, at its own prices and on its own score."""
+        """Its policy, at its own prices, on its own score and for its own class."""
         settings, other_goal = self._goals(scenario.settings.review is not None)
         score = scenario.policy.score
         assert score
-        draft = self.completed.with_layout(score=score.column, lower=score.lower)
+        parts = {"score": score.column, "lower": score.lower, "positive": scenario.positive}
+        draft = self.completed.with_layout(**parts)
         start = scenario.priced(settings), replace(self.policies, current=scenario.policy)
         self._set(replace(self._reading(draft, start), other_goal=other_goal))
 

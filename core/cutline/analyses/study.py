@@ -1,5 +1,6 @@
 """A dataset, a question and the current policy: what every page, command and export is about."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from cutline.caching import Cache, cached_property
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.costs import Costs, Price
 from cutline.counts.cut import Cut
-from cutline.data.dataset import Dataset
+from cutline.data.dataset import Dataset, read_scored
 from cutline.data.parts import DEVELOPMENT, split
 from cutline.data.ranking import ranked_by, score_of
 from cutline.errors import CutlineError, InputError, UnmetRequirement
@@ -47,13 +48,31 @@ class Study:
     def checked(self, choosing: bool = True) -> "Study":
         """The study, once its prices, its goal and its policies are known to be sound."""
         self.settings.goal.guarantees()
-        policies = self.policies.on(self.score)
+        policies, own = self.policies.on(self.score), self.scored.sides.positive
+        named = (replace(each, positive=each.positive or own) for each in policies.scenarios)
+        policies = replace(policies, scenarios=tuple(named))
         typed = [t for policy in policies for t in policy.thresholds if t is not None]
         scored = self.scored.refined(self.settings if choosing else None, typed)
         study = replace(self, scored=scored, policies=policies)
         _ = study.evaluation, study.in_use, study.scenarios
         _ = study.test and study.costs_of(study.test)
         return study
+
+    def fitted(self) -> tuple["Study", list[str]]:
+        """Checked, without the cut in use or the scenarios that these rows lack a column for."""
+        with suppress(CutlineError):
+            return self.checked(), []
+        study, set_aside = self.with_policies(in_use=None, scenarios=()).checked(), []
+        try:
+            study = study.with_policies(in_use=self.policies.in_use).checked()
+        except CutlineError as error:
+            set_aside.append(f"The cut in use was set aside. {error}")
+        for each in self.policies.scenarios:
+            try:
+                study = study.with_policies(scenarios=(*study.policies.scenarios, each)).checked()
+            except CutlineError as error:
+                set_aside.append(f"The scenario “{each.name}” was set aside. {error}")
+        return study, set_aside
 
     # The rows
 
@@ -241,5 +260,16 @@ class Study:
 
     @cached_property
     def scenarios(self) -> dict[Scenario, Evaluation]:
-        kept = self.policies.scenarios
-        return {each: self.evaluate(each.policy, each.priced(self.settings)) for each in kept}
+        return {
+            each: self._of_class(each).evaluate(each.policy, each.priced(self.settings))
+            for each in self.policies.scenarios
+        }
+
+    def _of_class(self, scenario: Scenario) -> "Study":
+        scored, score = self.scored, scenario.policy.score or self.score
+        if scenario.positive in (None, scored.sides.positive):
+            return self
+        scored.need_rows("A cut for another class")
+        own = replace(scored.layout, positive=scenario.positive, score=score.column)
+        rows = scored.derived("other class", lambda: read_scored(scored.table, own), own, keep=9)
+        return Study(rows, self.settings)

@@ -45,11 +45,12 @@ class Policy:
 
 @dataclass(frozen=True)
 class Scenario:
-    """A named policy with its own prices. Of `settings`, only those count."""
+    """A named policy with its own prices and positive class. Of `settings`, only prices count."""
 
     name: str
     policy: Policy
     settings: Settings
+    positive: str | None = None
 
     def priced(self, settings: Settings) -> Settings:
         own: dict[str, Any] = {n: getattr(self.settings, n) for n in (*PRICE_FIELDS, "review_cost")}

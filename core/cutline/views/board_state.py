@@ -13,7 +13,7 @@ from cutline.policy.evaluation import Evaluation
 from cutline.policy.feasible import allowed_steps, outermost
 from cutline.policy.policy import Scenario
 from cutline.policy.search import CHEAPEST
-from cutline.views import notes, phrases, reasons, tables
+from cutline.views import notes, reasons, tables
 from cutline.views.board_table import Board
 from cutline.views.plain_json import plain_json
 
@@ -87,7 +87,7 @@ def _scenario(
         "prices": {cell: outcome.costs.prices[cell].factor for cell in ("fp", "fn")},
     }
     if elsewhere:
-        rule = phrases.policy_name(scenario.policy, study.score)
+        rule = tables.scenario_rule(study, scenario)
         prices = tables.scenario_prices(scenario.settings)
         about["elsewhere"] = {"rule": rule, "prices": prices, "cost": outcome.cost}
     return about

@@ -68,14 +68,17 @@ def scenario_prices(settings: Settings) -> str:
     return " and ".join(f"{f:,.10g}{f' × {column}' if column else ''}" for f, column in prices)
 
 
+def scenario_rule(study: Study, scenario: Scenario) -> str:
+    rule = phrases.policy_name(scenario.policy, study.score)
+    is_own = scenario.positive in (None, study.scored.sides.positive)
+    return rule if is_own else f"{rule}, for “{scenario.positive}”"
+
+
 def scenarios_table(study: Study, outcomes: dict[Scenario, Evaluation]) -> Rows:
     rows = outcomes_table({s.name: each for s, each in outcomes.items()}, study.settings.currency)
     rows[0].insert(2, "Prices")
     for row, scenario in zip(rows[1:], outcomes, strict=True):
-        row[1:2] = (
-            phrases.policy_name(scenario.policy, study.score),
-            scenario_prices(scenario.settings),
-        )
+        row[1:2] = scenario_rule(study, scenario), scenario_prices(scenario.settings)
     return rows
 
 
