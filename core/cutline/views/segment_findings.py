@@ -130,6 +130,3 @@ def answer(segments: Segments, findings: Sequence[Finding]) -> list[dict[str, An
         }
         for at, name in enumerate(segments.names)
     ]
-
-
-TABLE_KEY, shortened = "", table_key  # until cli/checks.py has dropped its copy of the command
