@@ -51,7 +51,7 @@ def show() -> None:
             widgets.optional_choice,
             "Segments of",
             by,
-            lambda name: _pick(space, name),
+            lambda name: space.choose(by=name, cutting=Cutting()),
             columns,
             width=220,
         )
@@ -71,19 +71,13 @@ def show() -> None:
         _evidence(space, shown, found if known else shown.findings)
 
 
-def _pick(space: Workspace, name: str | None) -> None:
-    space.choices.by, space.choices.cutting = name, Cutting()
-
-
 def _cutting_pickers(space: Workspace, kind: str, ask_order: bool) -> None:
-    choices = space.choices
-
     def picker(label: str, field: str, names: dict[Any, str]) -> None:
         widgets.bound(
             widgets.optional_choice,
             label,
-            getattr(choices.cutting, field),
-            lambda value: setattr(choices, "cutting", Cutting(**{field: value})),
+            getattr(space.choices.cutting, field),
+            lambda value: space.choose(cutting=Cutting(**{field: value})),
             list(names),
             format_func=names.get,
             placeholder="Automatic",

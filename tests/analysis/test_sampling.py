@@ -1,17 +1,22 @@
 """`Sampling`, and the one search."""
 
 import itertools
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+import cutline
 from cutline import Sweep
 from cutline.inference.sampling import Sampling
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
 from cutline.policy.search import choose
+
+SOURCE = Path(cutline.__file__).parent
 
 
 def two_review_bands():
@@ -30,6 +35,18 @@ def test_a_saving_between_two_scores_has_the_noise_of_their_reviews():
     found = new.saving_against(old)
     assert found.value == savings.sum()
     assert (found.value - found.low, found.high - found.value) == pytest.approx((half, half), 0.15)
+
+
+def test_a_saving_allows_for_an_unseen_dear_miss_of_either_score():
+    truth, amounts = np.arange(400) < 100, np.where(np.arange(400) == 0, 5000.0, 10)
+    better = np.where(truth, 2.0, 0)
+    worse = np.concatenate([[2] * 60, [1] * 20, [0] * 320])
+    new, old = (
+        Evaluation.at(Sweep(truth, scores).costs(1, amounts), (2, 1), 1)
+        for scores in (np.where(np.arange(400) // 10 == 9, 1, better), worse)
+    )
+    assert old.cost - new.cost == 210
+    assert new.saving_against(old).low < -1000 < 1000 < new.saving_against(old).high
 
 
 def test_mcnemar_counts_a_reviewed_row_as_right():
@@ -68,3 +85,8 @@ def test_a_fold_chooses_the_cheapest_policy_for_its_training_rows(review):
         chosen = choose(fold.training, steps, Goal(), review)
         assert len(chosen) == (2 if review else 1)
         assert costs[chosen[0], chosen[-1]] == pytest.approx(min(costs.values()))
+
+
+def test_views_are_given_finished_numbers():
+    for path in (SOURCE / "views").glob("*.py"):
+        assert set(re.findall(r"cutline\.inference\.?(\w*)", path.read_text())) <= {"results"}, path

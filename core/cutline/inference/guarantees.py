@@ -101,12 +101,3 @@ class Guarantee:
 
 def _rows_needed(floor: float, risk: float) -> int:
     return max(1, math.ceil(math.log(risk) / math.log(floor))) if floor > 0 else 1
-
-
-def floor_of(requirement: Any) -> Any:
-    return requirement.as_floor
-
-
-def guarantees(goal: Any) -> Any:
-    """Until its callers use `Goal.guarantees`."""
-    return goal.guarantees()

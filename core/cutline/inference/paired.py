@@ -113,7 +113,11 @@ class Switch:
 
     def intervals(self) -> tuple[Interval, Interval]:
         """Of the saving, and of the extra catches."""
-        drawn = strata_of(self._costs, self._binned, len(_FLAG_CHANGE)).with_half_rows().resampled()
+        strata = strata_of(self._costs, self._binned, len(_FLAG_CHANGE))
+        # Where two scores differ, either could be the one that is wrong about the next row.
+        differ = (self._binned.band < len(_FLAG_CHANGE) - 1).any()
+        either_way = np.flatnonzero(_REVIEW_CHANGE == _UNCHANGED) if differ else None
+        drawn = strata.with_half_rows(either_way).resampled()
 
         def gain(totals: Array, change: Array) -> Array:
             return np.asarray(np.diff(totals) @ np.array([-1, 1, 0])[change])

@@ -39,8 +39,6 @@ class Replicates:
         alarms, misses = self.regrets()
         return (self.unavoidable + alarms + misses)[..., steps]
 
-    costs = property(total)  # until views/pooled_board.py uses `Sampling`
-
     def magnitude(self, step: int) -> float:
         return float(np.abs([*self.unavoidable, *self.regrets(step)]).sum())
 

@@ -64,11 +64,6 @@ class Sampling:
         sampled = self._sampled(lambda cell, amounts: self.sweep.cell(cell, steps[cell], amounts))
         return sampled.intervals(metrics)
 
-    def rates(self, steps: Array, names: Iterable[str]) -> dict[str, Interval]:
-        """The intervals of plain shares, at many cuts at once."""
-        sampled = self.at(steps)
-        return {name: sampled.interval(METRICS[name]) for name in names}
-
     def reviews(self, policy: Sequence[int]) -> Interval:
         """Of the number of rows between the policy's strictest cut and its widest."""
         total, flagged = self.sweep.total, self.counts(list(policy)).sum(FLAGGED_CELLS)

@@ -100,12 +100,13 @@ class Strata:
         folds[:, self.is_spread] = shares - shares.mean(axis=0)
         return folds
 
-    def with_half_rows(self) -> "Strata":
-        """Jeffreys' half row of each class in each score bin: no miss seen is not no miss possible.
+    def with_half_rows(self, bins: Array | None = None) -> "Strata":
+        """Jeffreys' half row of each class in each bin: no miss seen is not no miss possible.
 
         It is as dear as the dearest row of its class, which keeps the coverage for skewed prices.
+        The `bins` are those with rows, unless they are given.
         """
-        bins, half_rows = np.unique(self.score_bin), []
+        bins, half_rows = np.unique(self.score_bin) if bins is None else bins, []
         for side in np.unique(self.positive):
             rows = self.rows * (self.positive == side)
             weight = np.average(self.weight, weights=self.weight * rows)
@@ -152,10 +153,3 @@ def strata_of(costs: Costs, binned: BinnedCounts, bins: int) -> Strata:
         bins=bins,
         class_sizes_are_fixed=sweep.class_scale[0] != sweep.class_scale[1],
     )
-
-
-def switched(costs: Costs, old: Flags, new: Flags) -> Any:
-    """Until its callers use `Sampling`."""
-    from cutline.inference.paired import Switch, Treatment
-
-    return Switch(costs, Treatment(old, old & False), Treatment(new, old & False), 0)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Flags
+from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
 from cutline.counts.metrics import METRICS
 from cutline.inference.paired import Switch, Treatment
-from cutline.inference.results import Estimate as Estimate
-from cutline.inference.results import Interval
+from cutline.inference.results import Estimate, Interval
 from cutline.inference.sampling import Sampling
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
@@ -76,10 +75,6 @@ class Evaluation:
     @property
     def has_review(self) -> bool:
         return len(self.cuts) > 1
-
-    @property
-    def as_one_cut(self) -> "Evaluation":
-        return self.of(self.costs, self.widest)
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -154,3 +149,9 @@ class Evaluation:
         flags = self.costs.sweep.flags
         act, widest = self.pair
         return Treatment(self.flags, flags(widest) ^ flags(act) if self.has_review else flags(0))
+
+
+def rate_intervals(costs: Costs, steps: Array, names: Iterable[str]) -> dict[str, Interval]:
+    """Of plain shares, at many single cuts at once."""
+    sampled = Sampling(costs.sweep).at(steps)
+    return {name: sampled.interval(METRICS[name]) for name in names}

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING as ROUNDING
+from cutline.counts.arrays import ROUNDING
 from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS, Metric, find_metric
 from cutline.errors import InputError, quoted

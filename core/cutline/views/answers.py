@@ -4,7 +4,8 @@ from typing import Any
 
 from cutline.analyses.study import Study
 from cutline.data.dataset import Dataset
-from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.inference.results import Estimate
+from cutline.policy.evaluation import Evaluation
 from cutline.policy.policy import Policy
 from cutline.views import notes, phrases, reasons
 from cutline.views.plain_json import plain_json

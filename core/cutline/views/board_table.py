@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.analyses.study import Study
 from cutline.caching import Cache, cached_property
-from cutline.counts.arrays import Array
+from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
@@ -17,10 +17,8 @@ from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import stop_steps
 from cutline.data.dataset import Dataset
-from cutline.inference.intervals import share_interval
-from cutline.inference.uncertainty import CurveBands
-from cutline.policy.evaluation import Evaluation
-from cutline.policy.goal import ROUNDING
+from cutline.inference.results import CurveBands
+from cutline.policy.evaluation import Evaluation, rate_intervals
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
@@ -70,15 +68,13 @@ class Board:
         self, steps: Array, thresholds: Sequence[float | None], costs: Costs | None = None
     ) -> dict[str, list[Any]]:
         costs = costs or self._costs
-        sweep = costs.sweep
-        counts, squares, units = sweep.counts(steps), sweep.squares(steps), costs.units(steps)
+        counts, units = costs.counts(steps), costs.units(steps)
         exact = {"step": steps, "verdict": phrases.verdict_codes(counts), **counts.by_cell()}
         exact |= {f"{c}_units": units[c] for c in CELLS if costs.prices[c].column}
         exact |= {f"{cell}_dots": size for cell, size in dots(counts).by_cell().items()}
         exact["flagged"] = METRICS["flagged"].of(counts)
         shown = {name: metric.of(counts) for name, metric in METRICS.items() if name not in exact}
-        for name in HEADLINE_RATES:
-            bounds = share_interval(METRICS[name], counts, squares)
+        for name, bounds in rate_intervals(costs, steps, HEADLINE_RATES).items():
             shown[f"{name}_low"], shown[f"{name}_high"] = bounds
         shown |= {f"at_{name}": at for name, at in self._positions(counts, thresholds).items()}
         return (

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from cutline.counts.arrays import ROUNDING
 from cutline.counts.cells import Counts
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.labels import conventional_pair
 from cutline.data.dataset import Dataset
 from cutline.policy.evaluation import Evaluation
-from cutline.policy.goal import ROUNDING
 from cutline.policy.policy import Policy, Score
 from cutline.views import numerals
 

@@ -1,6 +1,7 @@
 """The board of a report whose prices or weights come from a column: fewer stops, no row's value."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,7 @@ from cutline.analyses.study import Study
 from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
 from cutline.errors import listed
-from cutline.inference.intervals import middle
-from cutline.inference.pooling import pooled_between
-from cutline.inference.uncertainty import Band, CurveBands, _rate_bands
+from cutline.inference.results import Band, CurveBands
 from cutline.policy.evaluation import Evaluation
 from cutline.views import notes
 from cutline.views.board_state import Display, as_good_spans, board_state
@@ -130,10 +129,7 @@ class PooledBoard(Board):
 
     def _resampled(self) -> CurveBands:
         steps = np.union1d(self.steps[:: len(self.steps) // _BAND_POINTS + 1], self.steps[-1:])
-        replicates = pooled_between(self._study.costs, steps).resampled()
+        bands = self._study.sampling.curve_bands(self._study.costs, steps)
         # In full, the ends of the band would be further equations in the amounts of a pool.
-        low, high = (np.char.mod("%.3g", end).astype(float) for end in middle(replicates.costs))
-        cost = Band(steps, low, high)
-        if not (self.sweep.positives and self.sweep.negatives):
-            return CurveBands(None, None, cost)
-        return CurveBands(*_rate_bands(replicates), cost)
+        ends = (np.char.mod("%.3g", end).astype(float) for end in (bands.cost.low, bands.cost.high))
+        return replace(bands, cost=Band(steps, *ends))

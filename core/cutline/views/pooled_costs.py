@@ -9,8 +9,9 @@ import numpy as np
 
 from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts
 from cutline.analyses.study import Study
+from cutline.inference.results import Estimate
 from cutline.policy.advice import Advice
-from cutline.policy.evaluation import Estimate, Evaluation
+from cutline.policy.evaluation import Evaluation
 from cutline.views import numerals, phrases, reasons, tables
 from cutline.views.pooled_board import UNMET, PooledBoard, counted_on, pooled_tally
 

@@ -3,11 +3,12 @@
 import math
 
 from cutline.analyses.study import Study
+from cutline.counts.arrays import ROUNDING
 from cutline.counts.metrics import METRICS
 from cutline.errors import listed
-from cutline.inference.guarantees import guarantees
-from cutline.policy.evaluation import Estimate, Evaluation
-from cutline.policy.goal import ROUNDING, Requirement
+from cutline.inference.results import Estimate
+from cutline.policy.evaluation import Evaluation
+from cutline.policy.goal import Requirement
 from cutline.policy.search import CHEAPEST
 from cutline.policy.sensitivity import TOLERANCE
 from cutline.views import numerals, phrases
@@ -94,7 +95,7 @@ def departures(study: Study) -> list[str]:
 
 def promise(study: Study) -> str:
     goal = study.settings.goal
-    floors = guarantees(goal)
+    floors = goal.guarantees()
     if goal.confidence is None:
         if not goal.requirements:
             return ""

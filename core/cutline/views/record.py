@@ -7,9 +7,10 @@ import numpy as np
 
 from cutline.analyses.disclosure import are_private, priced_columns
 from cutline.analyses.scanning import Finding, scan
-from cutline.analyses.segments import Grouping, Segments
+from cutline.analyses.segments import Segments
 from cutline.analyses.study import Study
 from cutline.counts.arrays import Array
+from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
 from cutline.counts.metrics import METRICS
 from cutline.data.groupings import suitable_groupings
@@ -131,8 +132,7 @@ def _segments(study: Study) -> list[str]:
     if not study.data.is_in_memory:
         return ["They were not scanned: that needs the rows in memory."]
     scanned = suitable_groupings(study.data, study.settings.date_order)
-    outcome = study.evaluation.as_one_cut
-    every = [Segments(outcome, grouping) for grouping in scanned.groupings]
+    every = [Segments(study.evaluation, grouping) for grouping in scanned.groupings]
     found = scan(every)
     named = _fit_to_name(study, found, scanned.groupings)
     sweep = study.costs.sweep
