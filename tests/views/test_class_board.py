@@ -25,7 +25,7 @@ def test_any_classes_in_any_order_are_counted_as_scikit_learn_does(rows):
     for shown in ([0, 1, 2, 3, 4], [3, 0, 4, 1, 2], [4, 1, 2], [1, 2, 4], [3, 0, 2]):
         place = np.array([shown.index(code) if code in shown else len(shown) for code in range(5)])
         unsure = place.max() + 1
-        said = np.where(rows.confidence >= 0.55, place[rows.said], unsure)
+        said = np.where(rows.confidence >= 0.55, place[rows.predicted], unsure)
         expected = confusion_matrix(place[rows.truth], said, sample_weight=rows.weights)
         assert cells_at(rows, shown, 0.55) == pytest.approx(expected[:unsure])
 

@@ -156,7 +156,7 @@ def pooled_predictions(rows: Predictions, steps: Array, wanted: int) -> tuple[Pr
     assert rows.weights is not None
     size = len(rows.classes)
     _, cell, sizes = np.unique(
-        rows.truth.astype(np.intp) * size + rows.said, return_inverse=True, return_counts=True
+        rows.truth.astype(np.intp) * size + rows.predicted, return_inverse=True, return_counts=True
     )
     is_small: Flags = too_few(sizes)[cell]
     cell = np.unique(np.where(is_small, -1, cell), return_inverse=True)[1]

@@ -111,7 +111,7 @@ def class_cell(
     if answered is not None:
         chosen &= rows.abstaining.flags(answered.step) == (said is not None)
     if said is not None:
-        chosen &= np.isin(rows.classes, said)[rows.said]
+        chosen &= np.isin(rows.classes, said)[rows.predicted]
     if rows.confidence is None:
         return RowList(data, np.flatnonzero(chosen))
     order = rows.abstaining.order

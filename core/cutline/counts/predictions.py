@@ -41,10 +41,6 @@ class Predictions:
     scores: Array | None = None
     scored_classes: Array | None = None
 
-    @property
-    def said(self) -> Array:
-        return self.predicted
-
     def _counts(self, predicted: Array, rows: Any = slice(None)) -> Array:
         weights = None if self.weights is None else self.weights[rows]
         return pair_counts(self.truth[rows], predicted[rows], (len(self.classes),) * 2, weights)

@@ -55,7 +55,7 @@ class ClassBoard:
 
         def count() -> Grouping:
             place = self._confusion.folded(codes)[2].astype(np.int16)
-            cells = place[rows.truth] * len(self.labels) + place[rows.said]
+            cells = place[rows.truth] * len(self.labels) + place[rows.predicted]
             return Grouping("cell", (), cells, bins=_STOPS)
 
         return sweep.derived("cells", count, tuple(codes))
