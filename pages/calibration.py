@@ -12,7 +12,7 @@ def section(study: Study, outcome: Evaluation) -> None:
     sweep, caption = study.costs.sweep, phrases.caption(study.data, outcome)
     if not sweep.positives:
         return
-    if not (sweep.has_probabilities and study.data.is_in_memory):
+    if not sweep.has_probabilities:
         st.subheader("How quickly are the positives found?", anchor=False)
         live.chart(calibration_view.gains(sweep), "Cumulative gains", caption)
         return

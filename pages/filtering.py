@@ -19,8 +19,6 @@ _PROBLEM = "filter problem"
 def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> None:
     """On the Data page, `submit` takes the draft on show, which may still be in doubt."""
     draft = space.settled if submit else space.draft
-    if draft.lake is not None:
-        return
 
     def use(rules: tuple[str, ...], date_order: str | None = None) -> None:
         now = workspace.current()
@@ -29,7 +27,11 @@ def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> N
         changed = replace(now.settled, date_order=date_order or now.settled.date_order)
         order = changed.date_order or now.settings.date_order
         try:
-            changed = changed.with_layout(where=filtered(changed.table, rules, order).where)
+            lake = changed.lake
+            kept = (
+                lake.filtered(rules, order).head if lake else filtered(changed.table, rules, order)
+            )
+            changed = changed.with_layout(where=kept.where)
         except CutlineError as error:
             st.session_state[_PROBLEM] = error
             return

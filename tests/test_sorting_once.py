@@ -10,8 +10,8 @@ from cutline.analyses.comparison import Comparison
 from cutline.analyses.study import Study
 from cutline.counts import cumulative
 from cutline.counts.kernels import census
+from cutline.data import cells
 from cutline.data import dataset as scored
-from cutline.data import groupings
 from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.views import answers, compare_findings
@@ -26,7 +26,7 @@ PASSES_OVER_ALL_ROWS = [
     (census.Kinds, "__init__"),
     (census.Census, "__init__"),
     (scored, "read_numbers"),
-    (groupings, "read_classes"),
+    (cells, "read_classes"),
 ]
 
 

@@ -60,7 +60,8 @@ def test_an_aggregate_between_any_steps_holds_the_sums_of_the_rows(rows, by_size
 def test_rows_set_apart_leave_the_sums_of_the_others(rows):
     sweep, sums = sweep_of(rows)
     bands = np.random.default_rng(1).integers(0, 3, len(rows))
-    binned = sweep.switched(bands == 0, bands == 1, sums)
+    apart = np.flatnonzero(bands < 2)
+    binned = sweep.apart(apart, bands[apart], 2, sums)
     assert_sums_of_rows(binned, rows.with_columns(group=0), bands)
 
 

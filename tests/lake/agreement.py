@@ -2,8 +2,10 @@
 
 import numpy as np
 import polars as pl
+import pytest
 
 from cutline import Lake, Sweep
+from cutline.data.lazy import buckets
 from tests.slow_answers import cells
 
 GOALS = [
@@ -45,3 +47,46 @@ def assert_agreement(source, truth, scores, lower=False, goals=GOALS):
         found, expected = lake.best(**goal), sweep.best(**goal)
         assert (cells(found), found.threshold) == (cells(expected), expected.threshold), goal
     return lake
+
+
+@pytest.fixture
+def few_rows(monkeypatch):
+    """A small file then stays in buckets, as a large one does."""
+    monkeypatch.setattr(buckets, "FEW_ROWS", 2000)
+
+
+def orders_frame(rows=20_000):
+    """In order of time, with a country whose frauds are missed, and some gaps."""
+    rng = np.random.default_rng(3)
+    fraud = rng.random(rows) < 0.1
+    country = rng.choice(["BR", "de", "DE ", "NA", "US", ""], rows)
+    margins = rng.normal(2.0 * fraud * np.where(country == "BR", 0.4, 1) - 2)
+    seconds = np.sort(rng.integers(0, 150 * 86_400, rows))
+    frame = pl.DataFrame(
+        {
+            "order_id": [f"A-{n}" for n in range(rows)],
+            "label": fraud.astype(int),
+            "score": 1 / (1 + np.exp(-margins)),
+            "amount": rng.lognormal(3, 1, rows).round(2),
+            "margin": rng.normal(5, 10, rows).round(2),
+            "w": rng.lognormal(size=rows) * (rng.random(rows) > 0.01),
+            "repeats": rng.integers(1, 4, rows),
+            "country": country,
+            "age": rng.integers(18, 90, rows),
+            "time": np.datetime64("2026-01-01", "ms") + seconds.astype("timedelta64[s]"),
+            "part": rng.choice(["train", "valid", "test", "Test", ""], rows),
+        }
+    )
+    gaps = {"score": 97, "label": 101, "w": 103, "age": 107}
+    return frame.with_columns(
+        pl.when(pl.int_range(rows) % every > 0).then(name) for name, every in gaps.items()
+    )
+
+
+@pytest.fixture(scope="session")
+def orders(tmp_path_factory):
+    """The same rows as Parquet and as CSV."""
+    folder, frame = tmp_path_factory.mktemp("orders"), orders_frame()
+    frame.write_parquet(folder / "orders.parquet")
+    frame.write_csv(folder / "orders.csv")
+    return folder / "orders.parquet"

@@ -21,7 +21,7 @@ def test_a_lower_score_and_csv_files(tmp_path):
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, few_rows):
     (tmp_path / "scores").mkdir()
     frame = scored_frame("chances", 60_000)[0].with_columns(amount=5)
     frame.write_parquet(tmp_path / "scores" / "all.parquet")
@@ -42,18 +42,10 @@ def test_the_commands_give_the_same_answers(words, answer, folder):
         assert abs(found[area] - expected[area]) <= found[f"{area}_bound"]
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        ("at", "--fn-cost", "amount"),
-        ("at", "--weight", "amount"),
-        ("segments",),
-        ("best", "--review-cost", 1),
-    ],
-)
-def test_a_feature_that_needs_rows_says_so(words, command, folder):
-    status, _, errors = command(words[0], folder, "--positive", "fraud", *words[1:])
-    assert (status, "the rows in memory" in errors) == (2, True)
+def test_a_feature_that_needs_rows_says_so(command, folder):
+    words = ("--positive", "fraud", "--score", "score", "--score", "amount")
+    status, _, errors = command("compare", folder, *words)
+    assert (status, "Comparing models needs the rows in memory" in errors) == (2, True)
 
 
 def test_a_decision_is_checked_where_the_data_lies(answer, command, folder, tmp_path):

@@ -1,6 +1,5 @@
 """Whether scores can be read as chances, and what follows if they can."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,15 +11,11 @@ from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.kernels.blocks import block_edges
 from cutline.counts.kernels.threads import PIECE, both, pieces
-from cutline.counts.stops import spread_steps
 from cutline.errors import InputError
-from cutline.inference.intervals import middle, typical_weight
-from cutline.inference.pooling import pooled_between
-from cutline.inference.uncertainty import Band
+from cutline.inference.results import Band
+from cutline.inference.sampling import Sampling
 
-_BROWNIAN_MAXIMUM_95 = 2.2414
 _GAP_THAT_MATTERS = 0.1
-_BAND_RESAMPLES = 300
 
 
 @dataclass(frozen=True)
@@ -96,7 +91,9 @@ class Calibration:
         sweep = self.sweep
         unpromised, unmet = (scale * own.running_error for scale, own in self._classes)
         gap = unpromised - unmet
-        beyond_noise = np.abs(gap).max() > _BROWNIAN_MAXIMUM_95 * math.sqrt(self._gap_variance())
+        variance = sum(scale**2 * own.variance for scale, own in self._classes)
+        expected = sum(scale * own.expected_errors for scale, own in self._classes)
+        beyond_noise = Sampling(sweep).strays(gap, variance, np.asarray(expected))
         if not (
             beyond_noise and np.ptp(gap) > _GAP_THAT_MATTERS * min(sweep.positives, sweep.negatives)
         ):
@@ -107,30 +104,10 @@ class Calibration:
         low, high = sweep.thresholds[[last - 1, first]].tolist()
         return Stretch(low, high, found - np.diff(gap[ends]).item(), found)
 
-    def _gap_variance(self) -> float:
-        """As seen, or as true chances would have it if that is more, as it is with few rows."""
-        sweep = self.sweep
-        counts, squares = sweep.counts(0), sweep.squares(0)
-        weights = [typical_weight(counts, squares, (cell,)) for cell in ("fn", "tn")]
-        seen = sum(scale**2 * own.variance for scale, own in self._classes)
-        expected = sum(scale * own.expected_errors @ weights for scale, own in self._classes)
-        return float(max(seen, expected))
-
     @cached_property
     def band(self) -> Band:
         """Around the isotonic fit, from refitting it to resamples."""
-        from scipy.optimize import isotonic_regression  # slow to import
-
-        steps = spread_steps(self.sweep, 150)
-        replicates = pooled_between(Costs(self.sweep), steps).resampled(_BAND_RESAMPLES)
-        positives, sizes = np.diff(replicates.tp), np.diff(replicates.tp + replicates.fp)
-        fits = [
-            isotonic_regression(hits / rows, weights=rows, increasing=False).x
-            for hits, rows in zip(positives, np.maximum(sizes, 1e-300), strict=True)
-        ]
-        return Band(
-            self.sweep.thresholds[(steps[:-1] + steps[1:] - 1) // 2], *middle(np.array(fits))
-        )
+        return Sampling(self.sweep).calibration_band()
 
     def net_benefit(self, threshold: Any) -> Any:
         """Catches a row, less false alarms at the exchange rate that the threshold implies."""
@@ -160,15 +137,14 @@ class _Moments:
 
 def _moments(sweep: CumulativeCounts, side: int) -> _Moments:
     sampled, edges = sweep.sampling_weights, block_edges(sweep.last_step)
-    totals, squares = (
-        sweep.totals[side],
-        (sweep.totals_of(sampled) if sampled else sweep.totals)[side],
-    )
-    errors, sums = [np.zeros(1)], np.zeros(4)
+    totals = sweep.totals[side]
+    squared_weights = (sweep.totals_of(sampled) if sampled else sweep.totals)[side]
+    scores, spread = sweep.mean_scores(side)
+    errors, sums = [np.zeros(1)], np.array([spread, 0, 0, 0])
     for part in pieces(slice(0, len(edges) - 1), PIECE * len(edges) // sweep.last_step):
         starts, end = edges[part], edges[part.stop]
-        chances = sweep.thresholds[starts[0] : end].astype(np.float64)
-        rows, variances = (np.diff(each[starts[0] : end + 1]) for each in (totals, squares))
+        chances = scores[starts[0] : end].astype(np.float64)
+        rows, variances = (np.diff(each[starts[0] : end + 1]) for each in (totals, squared_weights))
         error = chances if side else 1 - chances
         errors.append(np.add.reduceat(rows * error, starts - starts[0]))
         squared, doubt = error**2, rows * chances * (1 - chances)

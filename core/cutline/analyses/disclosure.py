@@ -16,7 +16,7 @@ from cutline.counts.amounts import Amounts
 from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import CELLS, POSITIVE_CELLS
 from cutline.counts.costs import Costs
-from cutline.counts.cumulative import CumulativeCounts, WeightKind
+from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.kernels.running import Totals
 from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.predictions import Predictions
@@ -24,11 +24,6 @@ from cutline.policy.evaluation import Evaluation
 
 FEWEST_ROWS = 5
 _MOST_COUNTS = 20_000_000
-
-
-def are_private(weights: Array | None, kind: WeightKind) -> bool:
-    """Whole repeats only count rows: the same data, written out, would have no weights."""
-    return weights is not None and (kind == "sampling" or bool((weights % 1).any()))
 
 
 def too_few(rows: Any) -> Any:
@@ -76,10 +71,10 @@ class PooledCounts(CumulativeCounts):
     ) -> None:
         true = self._true = sweep.observed
         vars(self).update(vars(true), derived=Cache(), _restated=sweep)
-        self._hides_weights = are_private(true.weights, true.weight_kind)
-        rows = [self._running_rows(None, side) for side in (0, 1)]
+        self._hides_weights = true.has_private_weights
+        rows = [true.running_rows(None, side) for side in (0, 1)]
         # Among four zeros, a sum is the fifth row's amount.
-        nonzero = {each: self._running_rows(*each) for each in columns}
+        nonzero = {each: true.running_rows(*each) for each in columns}
         sides = {0, 1} if self._hides_weights or private_scores else {side for _, side in columns}
         sums = [*(rows[side] for side in sides), *nonzero.values()]
         steps = np.union1d(steps, [0, *wanted, true.last_step]).astype(np.intp)
@@ -98,21 +93,6 @@ class PooledCounts(CumulativeCounts):
             self.totals = positives, negatives
             if squared := true.sampling_weights:
                 self._withheld |= {(squared, side) for side in (0, 1) if is_small[side]}
-
-    def _running_rows(self, column: Amounts | None, side: int) -> Array:
-        """At each step, the rows of one class, or those of them whose amount is not 0."""
-        true = self._true
-
-        def count() -> Array:
-            counted = true.positive == (side == 0)
-            if column:
-                counted &= column.values != 0
-            running = np.concatenate([[0], np.cumsum(counted[true.order])])
-            return np.asarray(running[true.rows_flagged(slice(None))])
-
-        if column is None and true.weights is None:
-            return true.totals[side]
-        return (column or true).derived(("rows summed", side), count)
 
     def _shared(self, sums: Array, sizes: Array) -> Array:
         return np.asarray(np.interp(sizes, sizes[self.safe], sums[self.safe]))

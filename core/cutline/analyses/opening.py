@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
 from cutline.data.dataset import Dataset, read_scored
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.data.parts import read_alike
+from cutline.data.used_rows import needs_rows
 from cutline.errors import Doubt, NotInFile
 from cutline.policy.policy import Policies
 from cutline.policy.settings import Settings
@@ -22,7 +23,7 @@ from cutline.reading.table import Table
 class Opening:
     """A table, and whatever is known about it beforehand. `sample` is its name, if it is one.
 
-    With a `lake`, the rows stay in that lazy frame, and `table` is only their head.
+    With a `lake`, the rows stay in that `LazyTable`, and `table` is only their head.
     """
 
     table: Table
@@ -37,7 +38,11 @@ class Opening:
     @cached_property
     def rows(self) -> Table:
         """The table without the rows that the filter takes away."""
-        return self._filtered(self.table)
+        return self._filtered(self.table) if self.lake is None else cast(Table, self._lake.head)
+
+    @property
+    def _lake(self) -> Any:
+        return self.lake.filtered(self.layout.where, self.settings.date_order)
 
     def _filtered(self, table: Table) -> Table:
         return filtered(table, self.layout.where, self.settings.date_order)
@@ -46,6 +51,8 @@ class Opening:
     def classes_first(self) -> Labelled | None:
         """The rows as many classes or as hard labels, if that is what the file is for."""
         if self.class_scores:
+            if self.lake is not None:
+                raise needs_rows("A score for each class", self.table.name)
             return read_labelled(self.rows, self.layout, self.class_scores)
         try:
             _ = self._scored
@@ -70,9 +77,9 @@ class Opening:
     def read(self, propose: bool = False) -> Dataset:
         if self.lake is None:
             return read_scored(self.rows, self.layout, propose)
-        from cutline.data.lazy.summary import summarise  # only large data needs its libraries
+        from cutline.data.lazy.dataset import read_lazily  # only large data needs its libraries
 
-        return summarise(self.lake, self.table, self.layout, propose)
+        return read_lazily(self._lake, self.layout, propose)
 
     @cached_property
     def study(self) -> Study | None:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cutline.analyses.calibration import Calibration
+from cutline.analyses.calibration import Calibration, textbook_threshold
+from cutline.analyses.refining import refined
 from cutline.caching import Cache, cached_property
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.costs import Costs, Price
@@ -41,6 +42,8 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     second: Dataset | None = None
     policies: Policies = field(default_factory=Policies)
+    finer: tuple[tuple[Dataset, Dataset], ...] = ()
+    """Rows that stay in an engine, each with the same rows in finer buckets."""
 
     def with_policies(self, **changes: Any) -> "Study":
         return replace(self, policies=replace(self.policies, **changes))
@@ -51,9 +54,9 @@ class Study:
         policies, own = self.policies.on(self.score), self.scored.sides.positive
         named = (replace(each, positive=each.positive or own) for each in policies.scenarios)
         policies = replace(policies, scenarios=tuple(named))
-        typed = [t for policy in policies for t in policy.thresholds if t is not None]
-        scored = self.scored.refined(self.settings if choosing else None, typed)
-        study = replace(self, scored=scored, policies=policies)
+        study = replace(self, policies=policies)
+        if not self.scored.is_in_memory:
+            study = study._refined(choosing)
         _ = study.evaluation, study.in_use, study.scenarios
         _ = study.test and study.costs_of(study.test)
         return study
@@ -74,7 +77,31 @@ class Study:
                 set_aside.append(f"The scenario “{each.name}” was set aside. {error}")
         return study, set_aside
 
+    def _refined(self, choosing: bool) -> "Study":
+        """Passes are made until each policy is exact, and with `choosing` the best one too."""
+        (rows, test), current = self._parts, self.policies.current
+        choosing |= bool(self.settings.review) and not (current and len(current.thresholds) > 1)
+        usual = (0.0, 0.5, textbook_threshold(self.costs) if choosing else None)
+        study = self._exact_at(rows, [Policy(usual, self.score), *self.policies], choosing)
+        if test is None or test.is_in_memory:
+            return study
+        best = [study.recommended] if choosing and study.advice_if_any else []
+        return study._exact_at(test, [*self.policies, study.policy, *best], False)
+
+    def _exact_at(self, rows: Dataset, policies: list[Policy], choosing: bool) -> "Study":
+        finer = dict(self.finer)
+        for score in dict.fromkeys(each.score or self.score for each in policies):
+            typed = [t for p in policies if p.score == score for t in p.thresholds if t is not None]
+            costs_of = self.costs_of if choosing and score == self.score else None
+            data = refined(self._ranked(rows, score), typed, self.settings, costs_of)
+            finer[ranked_by(rows, score)] = data
+        return replace(self, finer=tuple(finer.items()))
+
     # The rows
+
+    def _ranked(self, rows: Dataset, score: Score) -> Dataset:
+        ranked = ranked_by(rows, score)
+        return dict(self.finer).get(ranked, ranked)
 
     @cached_property
     def _parts(self) -> tuple[Dataset, Dataset | None]:
@@ -101,18 +128,19 @@ class Study:
     @cached_property
     def data(self) -> Dataset:
         """The rows on which cuts are tried and chosen."""
-        return ranked_by(self._parts[0], self.score)
+        return self._ranked(self._parts[0], self.score)
 
     @cached_property
     def test(self) -> Dataset | None:
-        return self._parts[1] and ranked_by(self._parts[1], self.score)
+        return self._parts[1] and self._ranked(self._parts[1], self.score)
 
     # The question
 
     @cached_property
     def _answers(self) -> Cache:
         """Shared by the studies that differ in their policies alone."""
-        return self.scored.derived("answers", Cache, (self.settings, self.second), _QUESTIONS_KEPT)
+        key = self.settings, self.second, self.finer
+        return self.scored.derived("answers", Cache, key, _QUESTIONS_KEPT)
 
     @property
     def costs(self) -> Costs:
@@ -151,7 +179,6 @@ class Study:
 
     @property
     def calibration(self) -> Calibration:
-        self.data.need_rows("Calibration")
         sweep = self.costs.sweep
         return self.data.derived("calibration", lambda: Calibration(sweep), sweep.class_scale)
 
@@ -172,7 +199,7 @@ class Study:
     @property
     def loss_ranking(self) -> LossRanking | None:
         """What ranking by expected loss would save, where it can be done."""
-        if self.settings.rank_by_loss or self.settings.review:
+        if self.settings.rank_by_loss or self.settings.review or not self.scored.is_in_memory:
             return None
         return self._answers("loss ranking", self._loss_ranking)
 
@@ -198,7 +225,7 @@ class Study:
         return self._evaluate(test, policy, self.settings) if test and policy else None
 
     def _evaluate(self, rows: Dataset, policy: Policy, settings: Settings) -> Evaluation:
-        costs = self.costs_of(ranked_by(rows, policy.score or self.score), settings)
+        costs = self.costs_of(self._ranked(rows, policy.score or self.score), settings)
         return Evaluation.at(costs, policy.thresholds, settings.review_cost or 0)
 
     @cached_property

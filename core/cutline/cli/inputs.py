@@ -130,7 +130,6 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
     if options.truth_file or options.negatives_file:
         raise InputError("A second file needs the rows in memory. Join the two first.")
     from cutline.data.lazy.files import open_files  # only large data needs its libraries
-    from cutline.data.lazy.frames import head_of, spread
 
     how = Source(
         options.file,
@@ -141,8 +140,8 @@ def _table_and_lake(options: Namespace) -> tuple[Table, Any]:
         options.separator,
         options.encoding,
     )
-    frame = spread(open_files(how))
-    return head_of(frame, how), frame
+    lake = open_files(how)
+    return lake.head, lake
 
 
 def _test_table(options: Namespace) -> Table | None:

@@ -8,9 +8,9 @@ from cutline.caching import Cache, cached_property
 from cutline.counts.arrays import Array
 from cutline.counts.kernels.threads import in_pieces
 
-_SIZES = 40
-_SIZE_RATIO = 1.3
-BUCKETS = 2 * _SIZES + 1
+SIZES = 40
+SIZE_RATIO = 1.3
+BUCKETS = 2 * SIZES + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,10 @@ class Amounts:
     def has_negatives(self) -> bool:
         return bool(self.values.min() < 0)
 
+    @cached_property
+    def below_zero(self) -> "Amounts":
+        return Amounts(self.name, np.minimum(self.values, 0))
+
     def buckets(self, coarseness: int) -> Array:
         """A number below BUCKETS for each sign and size, on a log scale."""
         return self.derived("buckets", lambda: self._buckets(coarseness), coarseness)
@@ -36,9 +40,9 @@ class Amounts:
         def fill(part: slice) -> None:
             values = self.values[part]
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-                depth = np.log(largest / np.abs(values)) / (coarseness * np.log(_SIZE_RATIO))
-            height = _SIZES - np.fmin(depth, _SIZES - 1).astype(np.int8)
-            buckets[part] = _SIZES + np.sign(values).astype(np.int8) * height
+                depth = np.log(largest / np.abs(values)) / (coarseness * np.log(SIZE_RATIO))
+            height = SIZES - np.fmin(depth, SIZES - 1).astype(np.int8)
+            buckets[part] = SIZES + np.sign(values).astype(np.int8) * height
 
         in_pieces(fill, len(buckets))
         return buckets

@@ -29,12 +29,12 @@ class Grouping:
 
 @dataclass(frozen=True, eq=False)
 class BinnedCounts:
-    """One entry for each kind of row in each band, in order of band.
+    """One entry for each kind of row in each score bin, in order of bin.
 
     `sums` has a line for the rows, one for their weight, and one for each weighted column.
     """
 
-    band: Array
+    score_bin: Array
     side: Array
     """Twice the group, and one more for positives."""
     sums: Array
@@ -57,26 +57,6 @@ class BinnedCounts:
         line = FIRST_COLUMN + self.columns.index(column) if column else WEIGHT
         return np.asarray(self.sums[line])
 
-
-class Kinds:
-    """Until its callers use `aggregate`."""
-
-    def __init__(self, sweep: Any, columns: Any, groups: Array | None, by_size: bool) -> None:
-        by = None if groups is None else Grouping("", (), groups)
-        self.sweep, self.asked = sweep, (by, tuple(columns), by_size and bool(columns))
-
-    def apart(self, rows: Array, band_of_row: Array, bands: int) -> BinnedCounts:
-        found: BinnedCounts = self.sweep._kinds(*self.asked).apart(rows, band_of_row, bands)
-        return found
-
-
-class Census:
-    """Until its callers use `aggregate`."""
-
-    def __init__(self, sweep: Any, kinds: Kinds, cuts: int) -> None:
-        self._sweep, self._asked = sweep, kinds.asked
-
-    def between(self, ends: Array) -> BinnedCounts:
-        steps = self._sweep.steps_within_rows(ends)
-        found: BinnedCounts = self._sweep.aggregate(steps, *self._asked)
-        return found
+    @property
+    def band(self) -> Array:
+        return self.score_bin

@@ -75,9 +75,11 @@ class Costs:
 
         def least(cell: str) -> Array:
             column, at_edges = self.prices[cell].column, self.part(cell, edges)
-            if column and column.has_negatives:  # its sums rise and fall
-                return np.full(len(edges) - 1, -np.inf)
-            return np.asarray(np.minimum(at_edges[:-1], at_edges[1:]))
+            least: Array = np.minimum(at_edges[:-1], at_edges[1:])
+            if column and column.has_negatives:  # its sums swing by no more than those
+                swing = np.diff(self.sweep.cell(cell, edges, column.below_zero))
+                least -= np.abs(self.prices[cell].factor * swing)
+            return least
 
         return Counts(*map(least, CELLS))
 

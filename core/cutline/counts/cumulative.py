@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 
@@ -35,6 +35,8 @@ class CumulativeCounts:
     A *step* is a cut by number: step `k` flags the `k` strictest distinct scores, so step 0
     flags nothing and `last_step` flags everything. Restating changes only `class_scale`: the
     `totals` stay as observed, and what is `derived` from them is shared.
+
+    Where an engine did the counting, a step may span scores, from `_strictest` to `thresholds`.
     """
 
     _observed: Self
@@ -47,12 +49,7 @@ class CumulativeCounts:
         lower: bool = False,
         weight_kind: WeightKind = "sampling",
     ) -> None:
-        self.positive, self.scores, self.weights = positive, scores, weights
-        self.lower, self.weight_kind = lower, weight_kind
-        self.class_scale = (1.0, 1.0)
-        sampled = weights is not None and weight_kind == "sampling"
-        self.sampling_weights = Amounts("weight", np.asarray(weights)) if sampled else None
-        self.derived = Cache()
+        self._begin(positive, scores, weights, lower, weight_kind)
         if weights is None:
             ranked, labels = sort_with_labels(scores, positive, lower)
             self._find_steps(ranked)
@@ -65,6 +62,17 @@ class CumulativeCounts:
                 check_class_weight(side[-1])
         for array in (self.thresholds, *self.totals):
             array.flags.writeable = False
+        self._strictest = self.thresholds
+
+    def _begin(
+        self, positive: Flags, scores: Array, weights: Array | None, lower: bool, kind: WeightKind
+    ) -> None:
+        self.positive, self.scores, self.weights = positive, scores, weights
+        self.lower, self.weight_kind = lower, kind
+        self.class_scale = (1.0, 1.0)
+        is_sampled = weights is not None and kind == "sampling"
+        self.sampling_weights = Amounts("weight", cast(Array, weights)) if is_sampled else None
+        self.derived = Cache()
 
     def _find_steps(self, ranked: Array) -> None:
         """`_ends` is the number of rows at each step. Without ties that is the step itself."""
@@ -105,7 +113,7 @@ class CumulativeCounts:
 
     @property
     def has_probabilities(self) -> bool:
-        return bool(not self.lower and self.thresholds[-1] >= 0 and self.thresholds[0] <= 1)
+        return bool(not self.lower and self.thresholds[-1] >= 0 and self._strictest[0] <= 1)
 
     @property
     def is_weighted(self) -> bool:
@@ -136,8 +144,22 @@ class CumulativeCounts:
         """How far the AUC and the average precision can be off, which here is not at all."""
         return 0, 0
 
-    def _first_passed(self, step: int) -> Any:
-        return self.thresholds[step]
+    @property
+    def has_private_weights(self) -> bool:
+        return self.derived("private", lambda: are_private(self.weights, self.weight_kind))
+
+    @property
+    def is_coarse(self) -> Flags:
+        """For each step after the first, whether there are cuts inside it."""
+        return np.asarray(self.thresholds != self._strictest)
+
+    def split_by(self, thresholds: Sequence[float]) -> Flags:
+        """The steps that have rows on both sides of one of these thresholds."""
+        with np.errstate(over="ignore"):
+            cuts = np.sort(np.asarray(thresholds, self.thresholds.dtype))
+        side: Any = "left" if self.lower else "right"
+        ends = (cuts.searchsorted(each, side) for each in (self.thresholds, self._strictest))
+        return np.asarray(np.not_equal(*ends))
 
     def counts(self, steps: Any = EVERY_STEP) -> Counts:
         return Counts(*(self.cell(cell, steps) for cell in CELLS))
@@ -211,7 +233,7 @@ class CumulativeCounts:
         if step == 0:
             return None
         flagged = self.thresholds[step - 1]
-        passed = self._first_passed(step) if step < self.last_step else flagged.dtype.type("nan")
+        passed = self._strictest[step] if step < self.last_step else flagged.dtype.type("nan")
         if self.lower:
             return 0.0 - shortest_threshold(-flagged, -passed)
         return shortest_threshold(flagged, passed)
@@ -257,6 +279,24 @@ class CumulativeCounts:
 
         return amounts.derived("totals", lambda: self._running_totals(amounts.values))
 
+    def running_rows(self, amounts: Amounts | None, side: int) -> Array:
+        """At each step, the rows of one class, or those of them whose amount is not 0."""
+
+        def count() -> Array:
+            counted = self.positive == (side == 0)
+            if amounts:
+                counted &= amounts.values != 0
+            running = np.concatenate([[0], np.cumsum(counted[self.order])])
+            return np.asarray(running[self.rows_flagged(EVERY_STEP)])
+
+        if amounts is None and self.weights is None:
+            return self.totals[side]
+        return (amounts or self).derived(("rows summed", side), count)
+
+    def mean_scores(self, side: int) -> tuple[Array, float]:
+        """One class's at each step, and its weighted sum of squared distances from those."""
+        return self.thresholds, 0.0
+
     def _running_totals(self, amounts: Array | None) -> Totals:
         """With no amounts, of the weights themselves."""
         factors = [each for each in (amounts, self.weights) if each is not None]
@@ -269,15 +309,15 @@ class CumulativeCounts:
         sums: Sequence[Amounts] = (),
         by_size: bool = False,
     ) -> BinnedCounts:
-        """The rows as observed, in a band between each two of the steps `edges`, 0 to the last.
+        """The rows as observed, in a bin between each two of the steps `edges`, 0 to the last.
 
         With `by_size`, rows share an entry only if they are also close in each of the `sums`.
         """
         sums, by_size = tuple(sums), by_size and bool(sums)
         if not (by or sums or self.sampling_weights):
             weight = np.column_stack([np.diff(side[edges]) for side in self.totals[::-1]])
-            band, side = np.nonzero(weight)
-            return BinnedCounts(band, side, np.array([weight[band, side]] * 2))
+            score_bin, side = np.nonzero(weight)
+            return BinnedCounts(score_bin, side, np.array([weight[score_bin, side]] * 2))
         return self._binned(edges, by, sums, by_size)
 
     def _binned(
@@ -301,13 +341,8 @@ class CumulativeCounts:
     def apart(
         self, rows: Array, bin_of_row: Array, bins: int, sums: Sequence[Amounts]
     ) -> BinnedCounts:
-        """Some rows by size in `bins` bands, and all the others in one more. It needs the rows."""
+        """Some rows by size in `bins` bins, and all the others in one more. It needs the rows."""
         return self._kinds(None, tuple(sums), bool(sums)).apart(rows, bin_of_row, bins)
-
-    def switched(self, old: Flags, new: Flags, sums: Sequence[Amounts]) -> BinnedCounts:
-        """The rows by size, in three bands: flagged only in `old`, only in `new`, and the rest."""
-        rows = np.flatnonzero(old != new)
-        return self._kinds(None, tuple(sums), bool(sums)).apart(rows, new[rows], 2)
 
     def squares(self, steps: Any) -> Counts:
         """The variance of each cell's count, which is the count itself for plain rows."""
@@ -340,6 +375,11 @@ class CumulativeCounts:
         restated = copy.copy(observed)
         restated._observed, restated.class_scale = observed, scale
         return restated
+
+
+def are_private(weights: Array | None, kind: WeightKind) -> bool:
+    """Whole repeats only count rows: the same data, written out, would have no weights."""
+    return weights is not None and (kind == "sampling" or bool((weights % 1).any()))
 
 
 def spread_steps(sweep: CumulativeCounts, most: int) -> Array:

@@ -9,9 +9,9 @@ from cutline.caching import cached_property
 from cutline.counts.amounts import Amounts
 from cutline.counts.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.data import doubts
+from cutline.data.cells import Cells
 from cutline.data.used_rows import UsedRows, account, read_weights
 from cutline.errors import InputError, quoted
-from cutline.policy.settings import Settings
 from cutline.reading.roles.confidence import positive_scores
 from cutline.reading.roles.layout import Layout
 from cutline.reading.roles.positive import Sides, settle_sides
@@ -21,6 +21,8 @@ from cutline.reading.values.classes import NO_CLASS
 from cutline.reading.values.numbers import read_numbers
 from cutline.reading.values.scale import Scale
 from cutline.sweep import Sweep
+
+NO_PRICE = "is no price. Fill it in, with 0 if it is free."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,35 +83,45 @@ class Dataset(UsedRows):
         finite = np.isfinite(scores := self.scores_as_written)
         if not finite.any():
             return None
-        scores, are_rows = (
-            scores[finite],
-            self.layout.weight_kind == "repeats" or not self.is_in_memory,
-        )
+        scores, are_rows = scores[finite], self.layout.weight_kind == "repeats"
         rows = self.weights[finite] if are_rows and self.weights is not None else None
         share = np.average((scores >= 0) & (scores <= 1), weights=rows)
         return Scale(float(scores.min()), float(scores.max()), self.rows, float(share))
 
     def amounts(self, name: str, of_positives: bool | None = None) -> Amounts:
         """A column of prices. If it is for one class, the other needs no value there."""
-        self.need_rows("A price from a column")
         column = self.table.column(name, "price")
+        key = ("amounts", column, of_positives)
+        return self.derived(key, lambda: self._amounts(column, of_positives))
 
-        def read() -> Amounts:
-            values = read_numbers(column, "price")[self.table_rows].astype(np.float64)
-            if of_positives is not None:
-                values[self.is_positive != of_positives] = 0
-            if not (is_price := np.abs(values) <= LARGEST_AMOUNT).all():
-                row = int(self.table_rows[is_price.argmin()])
-                raise InputError(
-                    column.fault(row, "is no price. Fill it in, with 0 if it is free.")
-                )
-            return Amounts(column.name, values)
+    def _amounts(self, column: Column, of_positives: bool | None) -> Amounts:
+        values = read_numbers(column, "price")[self.table_rows].astype(np.float64)
+        if of_positives is not None:
+            values[self.is_positive != of_positives] = 0
+        if not (is_price := np.abs(values) <= LARGEST_AMOUNT).all():
+            raise InputError(column.fault(int(self.table_rows[is_price.argmin()]), NO_PRICE))
+        return Amounts(column.name, values)
 
-        return self.derived(("amounts", column, of_positives), read)
+    def cells(self, column: Column) -> Cells:
+        return Cells(column, self.table_rows)
 
-    def refined(self, settings: Settings | None, thresholds: Sequence[float]) -> "Dataset":
-        """Exact at these thresholds and at the best cut, which rows in memory always are."""
+    @property
+    def at_hand(self) -> "Dataset":
+        """Rows in memory, by which to tell what kind of column each is."""
         return self
+
+    def finer(
+        self, wanted: Flags, thresholds: Sequence[float], passes: int, has_sums: bool
+    ) -> "Dataset":
+        """With the `wanted` steps split, also at these thresholds. In memory, all are single."""
+        return self
+
+    def scored_by(self, layout: Layout) -> "Dataset":
+        """On another column. A row that it does not score is never flagged."""
+        other = read_scored(self.table, layout)
+        scores = np.full(self.table.height, np.inf if layout.lower else -np.inf, other.scores.dtype)
+        scores[other.table_rows] = other.scores
+        return replace(self, layout=other.layout, sides=other.sides, scores=scores[self.table_rows])
 
     def subset(self, keep: Flags, part: str) -> "Dataset":
         return replace(

@@ -6,17 +6,16 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from cutline.analyses.segments import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.counts.arrays import Array
+from cutline.counts.binned import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.counts.decimals import shortest_threshold, threshold_text
+from cutline.data.cells import Cells
 from cutline.data.dataset import Dataset
 from cutline.data.models import is_model_output
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.values.classes import read_classes
 from cutline.reading.values.dates import read_dates
-from cutline.reading.values.numbers import read_numbers
 from cutline.reading.values.spelling import BLANKS
 
 PERIODS = {"day": ("1d", "%Y-%m-%d"), "week": ("1w", "week of %Y-%m-%d"), "month": ("1mo", "%Y-%m")}
@@ -35,24 +34,26 @@ class Cutting:
 
 
 def grouping_of(data: Dataset, name: str, how: Cutting) -> Grouping:
-    data.need_rows("Looking at segments")
     return data.derived(("grouping", name, how), lambda: _grouping(data, name, how))
 
 
 def _grouping(data: Dataset, name: str, how: Cutting) -> Grouping:
     column = data.table.column(name, "by")
-    kind = Kind(column)
-    if (days := read_dates(column, how.date_order)) is not None:
-        labels, codes = _periods(days.gather(data.table_rows), how.period)
+    cells = data.cells(column)
+    if cells.needs_listing or not _is_banded(Kind(column), how):
+        cells = cells.different()
+    kind = Kind(cells.typical)
+    if (days := read_dates(cells.column, how.date_order)) is not None:
+        labels, codes = _periods(days.gather(cells.used), how.period)
     elif how.period:
         raise InputError(f"Column {quoted(column.name)} does not hold dates, so it has no periods.")
-    elif how.bands or (how.bands is None and _is_measurement(kind)):
-        labels, codes = _bands(
-            read_numbers(column, "segment")[data.table_rows], how.bands or _BANDS
-        )
+    elif _is_banded(kind, how):
+        labels, cuts = _bands(cells, how.bands or _BANDS)
+        cells = cells.different(cuts)
+        codes = np.where(np.isnan(cells.numbers), -1, cuts.searchsorted(cells.numbers, "right"))
     else:
-        classes = read_classes(column, MOST_SEGMENTS, BLANKS)
-        labels, codes = list(classes.names), classes.codes[data.table_rows]
+        classes = cells.classes(MOST_SEGMENTS, BLANKS)
+        labels, codes = list(classes.names), classes.codes[cells.used]
     labels = [*labels, NO_VALUE]
     used = np.zeros(len(labels), bool)
     used[codes] = True  # a code of -1 is the last
@@ -62,12 +63,15 @@ def _grouping(data: Dataset, name: str, how: Cutting) -> Grouping:
     return Grouping(
         column.name,
         kept,
-        (np.cumsum(used) - 1).astype(np.int16)[codes],
+        cells.coded((np.cumsum(used) - 1).astype(np.int16)[codes]),
         "dates" if days is not None else "numbers" if kind.is_numeric else "values",
     )
 
 
-def _is_measurement(kind: Kind) -> bool:
+def _is_banded(kind: Kind, how: Cutting) -> bool:
+    """As asked, or else if it is a measurement."""
+    if how.bands is not None:
+        return bool(how.bands)
     is_code = bool(kind.words & names.CODE_WORDS) and not kind.has_fractions
     return kind.is_numeric and not is_code and kind.column.sample.n_unique() > _FEW_VALUES
 
@@ -88,32 +92,29 @@ def _periods(days: pl.Series, period: str | None) -> tuple[list[str], Array]:
     return starts.drop_nulls().unique().sort().dt.to_string(spelling).to_list(), codes
 
 
-def _bands(numbers: Array, bands: int) -> tuple[list[str], Array]:
+def _bands(cells: Cells, bands: int) -> tuple[list[str], Array]:
     """Of about equal size, with edges as short as a percent of the rows either way allows."""
     if not 1 < bands <= 100:
         raise InputError(f"The number of bands lies between 2 and 100, or is 0, not {bands}.")
-    known = np.sort(numbers[~np.isnan(numbers)])
-    if not len(known):
-        return [], np.full(len(numbers), -1)
     shares = np.arange(1, bands) / bands
-    above, below = (
-        known[((shares + lean / bands) * (len(known) - 1)).astype(int)] for lean in (0.05, -0.05)
-    )
+    found = cells.quantiles(np.concatenate([[0], shares + 0.05 / bands, shares - 0.05 / bands]))
+    if not len(found):
+        return [], found
+    above, below = np.split(found[1:], 2)
     edges = {
         shortest_threshold(a, b) if a > b else float(str(a))
         for a, b in zip(above, below, strict=True)
     }
-    cuts = sorted(edge for edge in edges if edge > known[0])
+    cuts = sorted(edge for edge in edges if edge > found[0])
     texts = list(map(threshold_text, cuts))
     if not texts:
-        return ["any value"], np.where(np.isnan(numbers), -1, 0)
+        return ["any value"], found[:0]
     labels = [
         f"under {texts[0]}",
         *(f"{a} to under {b}" for a, b in pairwise(texts)),
         f"{texts[-1]} and up",
     ]
-    codes = np.searchsorted(np.array(cuts, numbers.dtype), numbers, side="right")
-    return labels, np.where(np.isnan(numbers), -1, codes)
+    return labels, np.array(cuts, found.dtype)
 
 
 @dataclass(frozen=True)
@@ -130,14 +131,14 @@ def suitable_groupings(
 ) -> Scanned:
     """Every column that can be cut into segments, but for the models' own output and the truth."""
 
-    data.need_rows("Looking at segments")
-
     def find() -> Scanned:
         taken = data.layout.columns_in_use | set(scores)
         columns = [c for c in data.table.columns if c.name not in taken]
         groupings, doubts = [], []
         for kind in map(Kind, columns[:_MOST_COLUMNS_SCANNED]):
-            if is_model_output(data, kind) or (kind.is_named_as_id and kind.is_all_different):
+            if is_model_output(data.at_hand, kind) or (
+                kind.is_named_as_id and kind.is_all_different
+            ):
                 continue
             try:
                 grouping = grouping_of(data, kind.column.name, Cutting(date_order=date_order))
@@ -146,7 +147,9 @@ def suitable_groupings(
             except InputError:
                 continue  # free text or ids, with too many values to be segments
             else:
-                groupings += [grouping] * (1 < len(grouping.names) <= max(len(data.scores) / 2, 2))
+                groupings += [grouping] * (
+                    1 < len(grouping.names) <= max(len(data.sweep.scores) / 2, 2)
+                )
         return Scanned(
             tuple(groupings), tuple(doubts), max(len(columns) - _MOST_COLUMNS_SCANNED, 0)
         )

@@ -8,7 +8,7 @@ from cutline.data.dataset import Dataset, read_scored
 from cutline.errors import Doubt, InputError, quoted
 from cutline.reading import names
 from cutline.reading.table import Table
-from cutline.reading.values.classes import NO_CLASS, read_classes
+from cutline.reading.values.classes import NO_CLASS
 
 DEVELOPMENT, FINAL_TEST = "development rows", "final test rows"
 
@@ -23,8 +23,8 @@ def split_column(table: Table) -> str | None:
 
 def split(scored: Dataset, name: str, test_label: str | None = None) -> tuple[Dataset, Dataset]:
     """Rows that a model was trained on flatter it, so they are used only if there are no others."""
-    scored.need_rows("A split column")
-    parts = read_classes(scored.table.column(name, "split"))
+    cells = scored.cells(scored.table.column(name, "split")).different()
+    parts = cells.classes()
     keys = [names.key(part) for part in parts.names]
     if test_label is None:
         tests = [code for code, key in enumerate(keys) if key in names.TEST_ROWS]
@@ -36,7 +36,7 @@ def split(scored: Dataset, name: str, test_label: str | None = None) -> tuple[Da
             "test_label",
             parts.names,
         )
-    codes = parts.codes[scored.table_rows]
+    codes = parts.codes[cells.used]
     test, unmarked = codes == tests[0], codes == NO_CLASS
     trained = np.isin(codes, [code for code, key in enumerate(keys) if key in names.TRAINING_ROWS])
     trained &= ~test & (~(test | unmarked | trained)).any()
@@ -44,9 +44,12 @@ def split(scored: Dataset, name: str, test_label: str | None = None) -> tuple[Da
     if not (development.any() and test.any()):
         raise InputError(f"Column {quoted(name)} must leave rows on both sides of the split.")
     set_aside = {f"no {name}": unmarked, "a mark for training": trained}
-    left_out = {why: scored.table_rows[rows] for why, rows in set_aside.items() if rows.any()}
+    left_out = {why: cells.places(rows) for why, rows in set_aside.items() if rows.any()}
     scored = replace(scored, left_out={**scored.left_out, **left_out})
-    return scored.subset(development, DEVELOPMENT), scored.subset(test, FINAL_TEST)
+    return (
+        scored.subset(cells.flagged(development), DEVELOPMENT),
+        scored.subset(cells.flagged(test), FINAL_TEST),
+    )
 
 
 def read_alike(table: Table, first: Dataset) -> Dataset:

@@ -48,10 +48,7 @@ class UsedRows:
     def need_rows(self, feature: str) -> None:
         """Raises if the rows were counted elsewhere, and only the counts are here."""
         if not self.is_in_memory:
-            raise InputError(
-                f"{feature} needs the rows in memory, and of {self.table.name} only counts were "
-                "brought back. Use a sample of its rows for that."
-            )
+            raise needs_rows(feature, self.table.name)
 
     def left_out_rows(self, most: int) -> pl.DataFrame:
         """The first rows that were left out, each with its place and its reason."""
@@ -62,6 +59,13 @@ class UsedRows:
         first, last = self.table.columns[0], self.table.columns[-1]
         places = [(last if first.origin.places[r] is None else first).place(r) for r in rows]
         return self.table.rows(rows, {"Where": places, "Why": reasons})
+
+
+def needs_rows(feature: str, name: str) -> InputError:
+    return InputError(
+        f"{feature} needs the rows in memory, and of {name} only counts are brought back. "
+        "Use a sample of its rows for that."
+    )
 
 
 def read_weights(column: Column) -> Array:
@@ -89,6 +93,10 @@ def account(
             left_out[reason] = rows
             usable[rows] = False
     if not usable.any():
-        reasons = listed(f"{len(rows):,} with {reason}" for reason, rows in left_out.items())
-        raise InputError(f"{table.name} has no row that can be used: {reasons}.")
+        raise none_usable(table, left_out)
     return left_out, usable
+
+
+def none_usable(table: Table, left_out: Mapping[str, Array | range]) -> InputError:
+    reasons = listed(f"{len(rows):,} with {reason}" for reason, rows in left_out.items())
+    return InputError(f"{table.name} has no row that can be used: {reasons}.")

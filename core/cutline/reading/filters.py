@@ -30,7 +30,7 @@ SIGNS: dict[str, Callable[[Any, Any], Any]] = {
 }
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
 _SIGN = re.compile("|".join(sorted([*SIGNS, *_SPELLINGS], key=len, reverse=True)))
-_OR = "|"
+OR = "|"
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class Condition:
         return f"{self.column.name}{self.sign}{self.value}"
 
     @property
+    def excludes(self) -> bool:
+        return self.sign == "!=" and bool(self.value)
+
+    @property
     def public_text(self) -> str:
         """Without a value that would give away an id, or one row's amount."""
         is_amount = self.sign in ("=", "!=") and Kind(self.column).has_fractions
@@ -77,8 +81,8 @@ class Condition:
         found = self._by_text()
         if found.any():
             return found
-        if _OR in self.value:
-            each = (replace(self, value=part.strip()) for part in self.value.split(_OR))
+        if OR in self.value:
+            each = (replace(self, value=part.strip()) for part in self.value.split(OR))
             return np.asarray(np.logical_or.reduce([c.matches(date_order) for c in each]))
         if days is not None:
             return self._by_date(days, date_order)
@@ -100,11 +104,12 @@ class Condition:
         if not Kind(self.column).is_numeric:
             raise self._refusal("the column holds neither numbers nor dates")
         numbers = read_numbers(self.column, "filter")
-        is_percent = self.value.endswith("%")
+        return np.asarray(SIGNS[self.sign](numbers, self.bound(numbers.dtype)))
+
+    def bound(self, dtype: np.dtype[Any]) -> Any:
         bound = parse_number(self.value.removesuffix("%"), "filter's value")
         with np.errstate(over="ignore"):
-            bound = numbers.dtype.type(f"{bound!r}e-2" if is_percent else bound)
-        return np.asarray(SIGNS[self.sign](numbers, bound))
+            return dtype.type(f"{bound!r}e-2" if self.value.endswith("%") else bound)
 
     def _by_date(self, days: pl.Series, date_order: str | None) -> Flags:
         """A year or a month stands for all its days."""
@@ -140,22 +145,36 @@ def filtered(table: Table, rules: Sequence[str], date_order: str | None = None) 
     keep, idle = np.ones(table.height, bool), []
     for at, condition in enumerate(conditions):
         keep &= (matches := condition.matches(date_order))
-        if condition.sign == "!=" and condition.value and matches.all():
-            idle.append(f"The filter {quoted(condition.public_text)} takes no row away.")
+        if condition.excludes and matches.all():
+            idle.append(condition)
         if not keep.any():
-            some = condition.column.sample.unique(maintain_order=True)
-            raise InputError(
-                f"No row of {table.name} has {listed(map(quoted, conditions[: at + 1]))}. Column "
-                f"{quoted(condition.column.name)} has {listed(map(quoted, some.head(8)))}"
-                f"{', among others' * (len(some) > 8)}."
-            )
+            raise no_row_has(table, conditions[: at + 1])
     kept = table.take(pl.Series(np.flatnonzero(keep)))
+    return narrowed(kept, conditions, idle, table.height - kept.height)
+
+
+def no_row_has(table: Table, conditions: Sequence[Condition]) -> InputError:
+    column = conditions[-1].column
+    some = column.sample.unique(maintain_order=True)
+    return InputError(
+        f"No row of {table.name} has {listed(map(quoted, conditions))}. Column "
+        f"{quoted(column.name)} has {listed(map(quoted, some.head(8)))}"
+        f"{', among others' * (len(some) > 8)}."
+    )
+
+
+def narrowed(
+    kept: Table, conditions: Sequence[Condition], idle: Sequence[Condition], filtered_out: int
+) -> Table:
+    """The rows that match, told of their filter. `idle` rules name a value that no row has."""
     texts = {str(each): each.public_text for each in conditions}
-    hidden = [quoted(rule) for rule, public in texts.items() if rule != public]
+    notes = [f"The filter {quoted(each.public_text)} takes no row away." for each in idle]
+    if hidden := [quoted(rule) for rule, public in texts.items() if rule != public]:
+        notes.append(f"The filter in full: {listed(hidden)}.")
     return replace(
         kept,
-        notes=(*kept.notes, *idle, *[f"The filter in full: {listed(hidden)}."] * bool(hidden)),
+        notes=(*kept.notes, *notes),
         where=tuple(texts),
         filter_text=" and ".join(texts.values()),
-        filtered_out=table.height - kept.height,
+        filtered_out=filtered_out,
     )

@@ -65,7 +65,7 @@ def at_answer(
         "flag_everything": outcome.costs.total(sweep.last_step),
     }
     answer |= {"roc_auc": sweep.roc_auc, "average_precision": sweep.average_precision}
-    if sweep.area_bounds != (0, 0):
+    if not data.is_in_memory:
         answer["roc_auc_bound"], answer["average_precision_bound"] = sweep.area_bounds
     if sweep.is_restated:
         answer["observed_matrix"] = sweep.observed.cut(outcome.cut.step).by_cell()

@@ -66,7 +66,7 @@ class ClassBoard:
         found = sweep.aggregate(np.array([0, *steps, sweep.last_step]), self._grouping)
         place = np.array([*np.argsort(self._shown), *range(len(self._shown), size)])
         cells = (place[:, None] * size + place).ravel()[found.group]
-        bands = pair_counts(found.band, cells, (len(steps) + 1, size**2), found.sum_of(None))
+        bands = pair_counts(found.score_bin, cells, (len(steps) + 1, size**2), found.sum_of(None))
         return bands[:-1].cumsum(axis=0).astype(self._all.dtype).reshape(-1, size, size)
 
     def _cells(self, answered: Array) -> dict[str, list[Any]]:

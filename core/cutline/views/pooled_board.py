@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts, are_private, priced_columns
+from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts, priced_columns
 from cutline.analyses.study import Study
 from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
@@ -31,7 +31,7 @@ _TWO_DIGITS = [float(f"{lead}e{power}") for power in range(-12, 18) for lead in 
 
 def needs_pooling(costs: Costs) -> bool:
     sweep = costs.sweep
-    return bool(priced_columns(costs)) or are_private(sweep.weights, sweep.weight_kind)
+    return bool(priced_columns(costs)) or sweep.has_private_weights
 
 
 def fit_to_send(study: Study) -> tuple[Study, list[str]]:

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from cutline.analyses.disclosure import are_private, priced_columns
+from cutline.analyses.disclosure import priced_columns
 from cutline.analyses.scanning import Finding, scan
 from cutline.analyses.segments import Segments
 from cutline.analyses.study import Study
@@ -129,16 +129,13 @@ def _costs(study: Study) -> list[str]:
 
 
 def _segments(study: Study) -> list[str]:
-    if not study.data.is_in_memory:
-        return ["They were not scanned: that needs the rows in memory."]
     scanned = suitable_groupings(study.data, study.settings.date_order)
     every = [Segments(study.evaluation, grouping) for grouping in scanned.groupings]
     found = scan(every)
     named = _fit_to_name(study, found, scanned.groupings)
     sweep = study.costs.sweep
     # Two rates of weighted rows can be solved for the weight of a segment's only mistake.
-    is_weighted = are_private(sweep.weights, sweep.weight_kind)
-    tell = _without_rates if is_weighted else segment_findings.sentence
+    tell = _without_rates if sweep.has_private_weights else segment_findings.sentence
     said = [tell(each) for each in named[:_MOST_FINDINGS]]
     if len(named) > _MOST_FINDINGS:
         said.append(f"{len(named) - _MOST_FINDINGS:,} more stand out.")
@@ -160,14 +157,20 @@ def _fit_to_name(
     study: Study, found: list[Finding], groupings: Iterable[Grouping]
 ) -> list[Finding]:
     data, sweep = study.data, study.costs.sweep
-    repeats = None if are_private(sweep.weights, sweep.weight_kind) else sweep.weights
+
+    def sizes(by: Grouping) -> Array:
+        binned = sweep.aggregate(np.array([0, sweep.last_step]), by)
+        rows = binned.rows if sweep.has_private_weights else binned.sum_of(None)
+        return np.bincount(binned.group, rows)
+
     # The edge of a band of prices can be one row's price.
     looked_at = {each.by for each in found} - {c.name for c, _ in priced_columns(study.costs)}
     large = {
         (each.by, each.names[code])
         for each in groupings
-        if each.by in looked_at and not identifies(data.table.column(each.by, "by"))
-        for code in np.flatnonzero(np.bincount(each.codes, repeats) >= _SMALLEST_SEGMENT)
+        if each.by in looked_at
+        and not identifies(data.cells(data.table.column(each.by, "by")).telling)
+        for code in np.flatnonzero(sizes(each) >= _SMALLEST_SEGMENT)
     }
     return [each for each in found if (each.by, each.segment) in large]
 

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analyses.disclosure import FEWEST_ROWS, are_private, pooled_predictions
+from cutline.analyses.disclosure import FEWEST_ROWS, pooled_predictions
 from cutline.analyses.study import Study
 from cutline.counts.arrays import Array
+from cutline.counts.cumulative import are_private
 from cutline.counts.predictions import Predictions
 from cutline.data.multiclass import Labelled
 from cutline.reading.roles.identifiers import classes_identify

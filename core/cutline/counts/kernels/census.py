@@ -13,7 +13,7 @@ from cutline.counts.kernels.sums import pair_counts, paired
 from cutline.counts.kernels.threads import in_pieces
 
 Sums = tuple[Array, Array, Array]
-"""Bands, kinds, and the lines of sums that go with them."""
+"""Bins, kinds, and the lines of sums that go with them."""
 
 
 class Kinds:
@@ -52,39 +52,44 @@ class Kinds:
         in_pieces(renumber, len(codes))
         return new_codes
 
-    def sums(self, rows: Any, band_of_row: Array, bands: int) -> Sums:
-        """Of these rows, by their band and their kind."""
-        kind_of_row, shape = self._of_row[rows], (bands, len(self._sides))
-        sizes = pair_counts(band_of_row, kind_of_row, shape, None)
-        band, kind = np.nonzero(sizes)
+    def sums(self, rows: Any, bin_of_row: Array, bins: int) -> Sums:
+        """Of these rows, by their bin and their kind."""
+        kind_of_row, shape = self._of_row[rows], (bins, len(self._sides))
+        sizes = pair_counts(bin_of_row, kind_of_row, shape, None)
+        score_bin, kind = np.nonzero(sizes)
 
         def summed(per_row: Array) -> Array:
-            return np.asarray(pair_counts(band_of_row, kind_of_row, shape, per_row)[band, kind])
+            return np.asarray(pair_counts(bin_of_row, kind_of_row, shape, per_row)[score_bin, kind])
 
         weights = None if self._weights is None else self._weights[rows]
-        lines = [sizes[band, kind], sizes[band, kind] if weights is None else summed(weights)]
+        lines = [
+            sizes[score_bin, kind],
+            sizes[score_bin, kind] if weights is None else summed(weights),
+        ]
         for column in self._columns:
             values = column.values[rows]
             lines.append(summed(values if weights is None else values * weights))
-        return band, kind, np.array(lines, float)
+        return score_bin, kind, np.array(lines, float)
 
     def binned(self, *parts: Sums) -> BinnedCounts:
-        band, kind, lines = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-        codes = band * len(self._sides) + kind
+        score_bin, kind, lines = (
+            np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)
+        )
+        codes = score_bin * len(self._sides) + kind
         used = np.flatnonzero(np.bincount(codes, lines[ROWS]))
         sums = np.array([np.bincount(codes, line)[used] for line in lines])
-        band, kind = np.divmod(used, len(self._sides))
-        return BinnedCounts(band, self._sides[kind], sums, self._columns)
+        score_bin, kind = np.divmod(used, len(self._sides))
+        return BinnedCounts(score_bin, self._sides[kind], sums, self._columns)
 
     @cached_property
     def _whole(self) -> Sums:
         return self.sums(slice(None), np.zeros(len(self._of_row), np.uint8), 1)
 
-    def apart(self, rows: Array, band_of_row: Array, bands: int) -> BinnedCounts:
-        """Some rows in `bands` bands, and all the others in one more."""
-        own = self.sums(rows, band_of_row, bands)
+    def apart(self, rows: Array, bin_of_row: Array, bins: int) -> BinnedCounts:
+        """Some rows in `bins` bins, and all the others in one more."""
+        own = self.sums(rows, bin_of_row, bins)
         others = (
-            (np.full(len(kind), bands), kind, sign * lines)
+            (np.full(len(kind), bins), kind, sign * lines)
             for sign, (_, kind, lines) in ((1, self._whole), (-1, own))
         )
         return self.binned(own, *others)
@@ -93,21 +98,21 @@ class Kinds:
 class Census:
     """The sums of each kind between fixed cuts, which flag `ends` rows of this `order`."""
 
-    def __init__(self, kinds: Kinds, order: Array, ends: Array, band_of_row: Array) -> None:
+    def __init__(self, kinds: Kinds, order: Array, ends: Array, bin_of_row: Array) -> None:
         self._kinds, self._order, self._ends = kinds, order, ends
-        self._sums = kinds.sums(slice(None), band_of_row, len(ends) - 1)
+        self._sums = kinds.sums(slice(None), bin_of_row, len(ends) - 1)
 
     def between(self, ends: Array) -> BinnedCounts:
-        """One band between each of these rising numbers of rows flagged and the next."""
+        """One bin between each of these rising numbers of rows flagged and the next."""
         own = self._ends
-        first_band = np.searchsorted(ends, own[:-1], side="right") - 1
-        is_cut_through = ends[first_band + 1] < own[1:]
+        first_bin = np.searchsorted(ends, own[:-1], side="right") - 1
+        is_cut_through = ends[first_bin + 1] < own[1:]
 
-        band, kind, lines = self._sums
-        kept = ~is_cut_through[band]
+        score_bin, kind, lines = self._sums
+        kept = ~is_cut_through[score_bin]
         ranks = stretches(own[:-1][is_cut_through], np.diff(own)[is_cut_through])
-        band_of_rank = np.repeat(np.arange(len(ends) - 1), np.diff(np.searchsorted(ranks, ends)))
+        bin_of_rank = np.repeat(np.arange(len(ends) - 1), np.diff(np.searchsorted(ranks, ends)))
         return self._kinds.binned(
-            (first_band[band[kept]], kind[kept], lines[:, kept]),
-            self._kinds.sums(self._order[ranks], band_of_rank, len(ends) - 1),
+            (first_bin[score_bin[kept]], kind[kept], lines[:, kept]),
+            self._kinds.sums(self._order[ranks], bin_of_rank, len(ends) - 1),
         )

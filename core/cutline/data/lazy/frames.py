@@ -1,82 +1,83 @@
 """Lazy frames, through narwhals, so that DuckDB and Spark run the same code."""
 
 import re
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
 
 import narwhals as nw
+import numpy as np
 import polars as pl
 
+from cutline.data.used_rows import needs_rows
 from cutline.errors import InputError
 from cutline.reading.formats.columnar import columns_from_arrow
-from cutline.reading.formats.nested import SPARK_VECTOR, plain, working_columns
-from cutline.reading.formats.records import table_from_frame
-from cutline.reading.source import Source
-from cutline.reading.table import Column, Table, unique_names
 
 Frame = nw.LazyFrame[Any]
-_HEAD_ROWS = 5000
+_ENGINES = ("duckdb", "pyspark", "py4j", "narwhals")
 
 
-def head_of(frame: Frame, how: Source) -> Table:
-    """Enough rows to tell the columns by. They are the frame's own, as the engine counts those."""
-    head = collect(frame.head(_HEAD_ROWS))
-    table = table_from_frame(how, head)
-    own = (c.cast(pl.Float64) if c.dtype == pl.Decimal else plain(c) for c in head)
-    origin = table.columns[0].origin
-    headers = [" ".join(name.split()) for name in head.columns]
-    columns = zip(unique_names(headers), headers, own, strict=True)
-    return replace(table, columns=tuple(Column(*each, origin) for each in columns))
+@dataclass(frozen=True, eq=False)
+class Remote:
+    """In place of an array: one value a row, which only the engine can read."""
+
+    cells: nw.Expr
+    dtype: np.dtype[Any] = np.dtype(np.float64)  # noqa: RUF009 (it never changes)
+    size: int = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __mul__(self, other: "Remote") -> "Remote":
+        return Remote(self.cells * other.cells)
+
+    def astype(self, dtype: type[np.float32]) -> "Remote":
+        """An engine raises at an overflow, where numpy gives an infinity."""
+        cells, fits = self.cells, self.cells.abs() <= float(np.finfo(dtype).max)
+        narrow = nw.when(fits).then(cells).otherwise(cells * np.inf).cast(nw.Float32)
+        return replace(self, cells=narrow.cast(nw.Float64), dtype=np.dtype(dtype))
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise needs_rows("Pairing the rows of two scores", "this data")
+
+    __array__ = __getitem__ = _refuse
 
 
-def spread(frame: Frame) -> Frame:
-    """With the fields of its structs and the places of its vectors as columns, as in a file."""
-    schema = frame.collect_schema()
-    nested = [name for name, dtype in schema.items() if dtype in (nw.Struct, nw.List)]
-    if not nested:
-        return frame
-    parts = {}
-    for column in collect(frame.select(nested).head(_HEAD_ROWS)):
-        for name in working_columns([column.name, ""], [column, column.is_null()])[0][:-1]:
-            part = _inside(nw.col(column.name), column.dtype, name.removeprefix(column.name))
-            if part is not None and (name == column.name or name not in schema):
-                parts[name] = part
-    return frame.with_columns(**parts) if parts else frame
+def reached(numbers: nw.Expr, cuts: Iterable[float]) -> nw.Expr:
+    """How many of the cuts each number is at or above."""
+    return sum(((numbers >= float(cut)).cast(nw.Int32) for cut in cuts), nw.lit(0))
 
 
-def _inside(cells: nw.Expr, dtype: Any, path: str) -> nw.Expr | None:
-    """The plain value at a path such as `.spam` or `[1]`."""
-    if isinstance(dtype, pl.List):
-        place = re.match(r"\[(\d+)\]", path)
-        return place and _inside(cells.list.get(int(place[1])), dtype.inner, path[place.end() :])
-    if not isinstance(dtype, pl.Struct):
-        return None if path else cells
-    fields = dtype.to_schema()
-    if fields.keys() == SPARK_VECTOR:
-        path = f".values{path}"
-    found = (
-        _inside(cells.struct.field(name), inner, path.removeprefix(f".{name}"))
-        for name, inner in fields.items()
-        if path.startswith(f".{name}")
-    )
-    return next((part for part in found if part is not None), None)
+def numbered(frame: Frame) -> Frame:
+    """With its columns called c0, c1 and so on: engines read dots and letter case differently."""
+    native, names = frame.to_native(), [f"c{at}" for at in range(len(frame.columns))]
+    if frame.implementation.is_duckdb():
+        native = native.project(", ".join(f"#{at} AS {name}" for at, name in enumerate(names, 1)))
+    elif frame.implementation.is_spark_like():
+        native = native.toDF(*names)
+    else:
+        return frame.rename(dict(zip(frame.columns, names, strict=True)))
+    renamed: Frame = nw.from_native(native)
+    return renamed
 
 
 def collect(frame: Frame) -> pl.DataFrame:
-    try:
+    with refusing():
         return pl.DataFrame(columns_from_arrow(frame.collect(backend="pyarrow").to_native()))
+
+
+@contextmanager
+def refusing(*others: type[Exception]) -> Iterator[None]:
+    """An engine's errors, and these others, as bad input."""
+    try:
+        yield
     except Exception as error:
-        if type(error).__module__.split(".")[0].lstrip("_") not in (
-            "duckdb",
-            "pyspark",
-            "narwhals",
-        ):
+        library = type(error).__module__.split(".")[0].lstrip("_")
+        if library not in _ENGINES and not isinstance(error, others):
             raise
-        raise refusal(error) from error
-
-
-def refusal(error: Exception) -> InputError:
-    cause = re.split(r"\n\s*\n|\nJVM stacktrace|\nPossible ", str(error))[0]
-    if "CSV Parser state machine" in cause:
-        cause = "A file mixes two kinds of line end, or has a stray quote. Save it again."
-    return InputError(f"The data could not be counted. {' '.join(cause.split())[:400]}")
+        cause = re.split(r"\n\s*\n|\n\tat |\nJVM stacktrace|\nPossible ", str(error))[0]
+        if "CSV Parser state machine" in cause:
+            cause = "A file mixes two kinds of line end, or has a stray quote. Save it again."
+        cause = " ".join(cause.split())[:400]
+        raise InputError(f"The data could not be counted. {cause}") from error

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from cutline.errors import Doubt
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.table import SAMPLE_ROWS, Column
-from cutline.reading.values.dates import read_dates
+from cutline.reading.values.dates import holds_dates
 
 
 def _words(text: str) -> frozenset[str]:
@@ -78,7 +77,7 @@ def identifies(column: Column) -> bool:
     if set(texts.str.to_lowercase()) <= _YES_OR_NO | {""}:
         return False
     words = _split(column.header)
-    if _holds_dates(column):
+    if holds_dates(column):
         return bool({"birth", "birthday", "dob", "born"}.intersection(words))
     if words[-1:] == ["by"]:  # created_by
         return True
@@ -127,13 +126,6 @@ def _split(header: str) -> list[str]:
         parts = word not in known and re.fullmatch(f"({stems})s?({stems})?", word)
         found += filter(None, parts.groups()) if parts else [word]
     return found
-
-
-def _holds_dates(column: Column) -> bool:
-    try:
-        return read_dates(column, None) is not None
-    except Doubt:  # only about the order of day and month
-        return True
 
 
 def _are_id_numbers(numbers: pl.Series, different: int) -> bool:

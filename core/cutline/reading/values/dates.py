@@ -11,11 +11,11 @@ _YEAR_FIRST = ("%Y-%m-%d", "%Y%m%d")
 _WITH_MONTH_NAME = ("%d-%B-%Y", "%B-%d-%Y", "%d-%B-%y")
 _BY_ORDER = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
 DATE_ORDERS = tuple(_BY_ORDER)
-_TIME_OF_DAY = r"[T ,]+\d{1,2}:\d\d.*$"
+TIME_OF_DAY = r"[T ,]+\d{1,2}:\d\d.*$"
 _MONTH_WORDS = names.DATE_WORDS | {"month", "period", "yearmonth", "yyyymm", "ym", "vintage"}
 _MONTH = r"^((?:19|20)\d\d)(?:[-/.M]?(0[1-9]|1[0-2])|[-/M]([1-9]))(?:\.0)?$"
 # What a number in a date column can be: its range, its day 0, and its units a day.
-_COUNTED = ((2e4, 8e4, 25_569, 1), (3e8, 4e9, 0, 86_400), (3e11, 4e12, 0, 86_400_000))
+COUNTED = ((2e4, 8e4, 25_569, 1), (3e8, 4e9, 0, 86_400), (3e11, 4e12, 0, 86_400_000))
 
 
 def read_dates(column: Column, order: str | None) -> pl.Series | None:
@@ -38,7 +38,7 @@ def read_dates(column: Column, order: str | None) -> pl.Series | None:
     if sample.null_count() == 0:
         if not is_named:
             return None
-        for low, high, start, units in _COUNTED:
+        for low, high, start, units in COUNTED:
             if sample.is_between(low, high).all():
                 days = values.cast(pl.Float64, strict=False) // units - start
                 return days.cast(pl.Int32, strict=False).cast(pl.Date)
@@ -60,13 +60,20 @@ def read_dates(column: Column, order: str | None) -> pl.Series | None:
     return bare.replace_strict(written, days, default=None)
 
 
+def holds_dates(column: Column) -> bool:
+    try:
+        return read_dates(column, None) is not None
+    except Doubt:  # only about the order of day and month
+        return True
+
+
 def _are_months(cells: pl.Series) -> bool:
     filled = cells.filter(_bare(cells).is_not_null()).str.strip_chars()
     return not filled.is_empty() and filled.str.contains(_MONTH).all()
 
 
 def _bare(cells: pl.Series) -> pl.Series:
-    text = pl.first().str.strip_chars().str.replace(_TIME_OF_DAY, "")
+    text = pl.first().str.strip_chars().str.replace(TIME_OF_DAY, "")
     known = ~text.str.to_lowercase().is_in((*spelling.MISSING, "nat"))
     return (
         cells.to_frame()

@@ -10,7 +10,7 @@ MISSING_NUMBER = (*MISSING, "none", "-nan")  # "none" may well be the name of a 
 
 _LONGEST = 1200  # no float needs more digits
 _EXPONENT = r"(e[+-]?\d+)?"
-_STYLES: dict[DecimalMark, str] = {
+STYLES: dict[DecimalMark, str] = {
     ".": rf"^[+-]?(([1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}}|\d+)(\.\d*)?|\.\d+){_EXPONENT}$",
     ",": rf"^[+-]?(([1-9]\d{{0,2}}(\.\d{{3}})+|\d+)(,\d+)?|,\d+){_EXPONENT}$",
 }
@@ -53,7 +53,7 @@ def parse(bare: pl.Series, mark: DecimalMark) -> pl.Series:
     """Floats, and null for whatever is no number with this decimal mark."""
     text = pl.first()
     plain = text.str.replace_all("," if mark == "." else ".", "", literal=True)
-    fits = text.str.contains(_STYLES[mark]) | text.str.contains(r"^[+-]?inf(inity)?$")
+    fits = text.str.contains(STYLES[mark]) | text.str.contains(r"^[+-]?inf(inity)?$")
     number = plain.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     return bare.to_frame().select(pl.when(fits).then(number)).to_series()
 
