@@ -55,7 +55,8 @@ def test_the_best_policy(question, both, orders):
 def test_small_data_has_every_figure_as_in_memory(question, both, orders, monkeypatch):
     monkeypatch.setattr(buckets, "FEW_ROWS", 20_000)
     found, expected = both("best", orders, *QUESTIONS[question])
-    shared = expected.keys() - {"data", "name", "notes", "loss_ranking"}
+    found, expected = (each.get("development", each) for each in (found, expected))
+    shared = expected.keys() - {"data", "notes", "rank_by_loss"}
     assert_same(*({key: each[key] for key in shared} for each in (found, expected)))
 
 

@@ -61,14 +61,14 @@ def test_two_columns_may_differ_in_case_alone(kind, answer, write, tmp_path):
 def test_partitions_are_columns(kind, answer, write, tmp_path):
     rng = np.random.default_rng(0)
     for label, site in [(0, "a%20b"), (1, "a%20b"), (1, "__HIVE_DEFAULT_PARTITION__")]:
-        scores = rng.random(6000) / 2 + label / 2
+        scores = np.linspace(0, 0.6, 6000, endpoint=False) + 0.00005 + 0.3 * label
         rows = pl.DataFrame({"score": scores, "mobile": rng.random(6000) < scores})
         write(f"label={label}/site={site}/part-0.{kind}", rows)
     found = answer("at", tmp_path)
-    assert found["matrix"] == {"tp": 12_000, "fp": 0, "fn": 0, "tn": 6000}
+    assert found["matrix"] == {"tp": 8000, "fp": 1000, "fn": 4000, "tn": 5000}
     assert answer("at", tmp_path, "--where", "site=a b")["rows"] == 12_000
     by_site = answer("segments", tmp_path, "--by", "site")["segments"]
-    assert [each["matrix"]["tp"] for each in by_site] == [6000, 6000]
+    assert [each["matrix"]["tp"] for each in by_site] == [4000, 4000]
 
 
 @pytest.mark.parametrize(

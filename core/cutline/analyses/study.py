@@ -81,12 +81,12 @@ class Study:
         """Passes are made until each policy is exact, and with `choosing` the best one too."""
         (rows, test), current = self._parts, self.policies.current
         choosing |= bool(self.settings.review) and not (current and len(current.thresholds) > 1)
-        usual = (0.0, 0.5, textbook_threshold(self.costs) if choosing else None)
-        study = self._exact_at(rows, [Policy(usual, self.score), *self.policies], choosing)
+        usual = Policy((0.0, 0.5, textbook_threshold(self.costs) if choosing else None), self.score)
+        study = self._exact_at(rows, [usual, *self.policies], choosing)
         if test is None or test.is_in_memory:
             return study
         best = [study.recommended] if choosing and study.advice_if_any else []
-        return study._exact_at(test, [*self.policies, study.policy, *best], False)
+        return study._exact_at(test, [usual, *self.policies, study.policy, *best], False)
 
     def _exact_at(self, rows: Dataset, policies: list[Policy], choosing: bool) -> "Study":
         finer = dict(self.finer)
