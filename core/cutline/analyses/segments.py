@@ -8,9 +8,7 @@ from numpy.typing import ArrayLike
 from cutline.analyses.scanning import Finding, scan
 from cutline.caching import cached_property
 from cutline.counts.arrays import Array
-from cutline.counts.binned import MOST_SEGMENTS as MOST_SEGMENTS
-from cutline.counts.binned import NO_VALUE as NO_VALUE
-from cutline.counts.binned import Grouping as Grouping
+from cutline.counts.binned import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.counts.by_segment import SegmentCounts
 from cutline.counts.cells import Counts
 from cutline.counts.encoding import encode

@@ -24,7 +24,8 @@ class SegmentCounts:
         self._sweep, self._segments = sweep, len(by.names)
         sums = tuple(filter(None, dict.fromkeys([sweep.sampling_weights, *columns])))
         self._binned = sweep.aggregate(np.array([0, *policy, sweep.last_step]), by, sums)
-        self._acted, self._passed = self._binned.band == 0, self._binned.band == len(policy)
+        tier = self._binned.score_bin
+        self._acted, self._passed = tier == 0, tier == len(policy)
 
     def cell(self, cell: str, amounts: Amounts | None = None) -> Array:
         """A count, or a sum of an amount, once each reviewed row has ended in its right cell."""

@@ -115,7 +115,7 @@ class Switch:
         """Of the saving, and of the extra catches."""
         strata = strata_of(self._costs, self._binned, len(_FLAG_CHANGE))
         # Where two scores differ, either could be the one that is wrong about the next row.
-        differ = (self._binned.band < len(_FLAG_CHANGE) - 1).any()
+        differ = (self._binned.score_bin < len(_FLAG_CHANGE) - 1).any()
         either_way = np.flatnonzero(_REVIEW_CHANGE == _UNCHANGED) if differ else None
         drawn = strata.with_half_rows(either_way).resampled()
 
@@ -129,7 +129,7 @@ class Switch:
     def mcnemar(self) -> tuple[float, float, float]:
         """The rows that only the new gets right, those that only the old does, and the p-value."""
         binned, sampling_weights = self._binned, self._sweep.sampling_weights
-        change, weights = _FLAG_CHANGE[binned.band], binned.sum_of(None)
+        change, weights = _FLAG_CHANGE[binned.score_bin], binned.sum_of(None)
         differ, is_right = change != _UNCHANGED, (change == _ADDED) == binned.positive
         wins, losses = (math.fsum(weights[differ & side]) for side in (is_right, ~is_right))
         if sampling_weights:

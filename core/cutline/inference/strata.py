@@ -144,7 +144,7 @@ def strata_of(costs: Costs, binned: BinnedCounts, bins: int) -> Strata:
     cost = costs.prices.map(lambda price: price.factor * binned.sum_of(price.column) * per_row)
     right, wrong = np.where(positive, cost.tp, cost.tn), np.where(positive, cost.fn, cost.fp)
     return Strata(
-        score_bin=binned.band,
+        score_bin=binned.score_bin,
         positive=positive,
         rows=rows,
         weight=weight * per_row,
