@@ -11,7 +11,7 @@ from cutline.reading.roles.layout import Layout
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 from cutline.views import class_findings, notes, numerals
-from pages import filtering, pickers, places, samples, text, uploads, workspace
+from pages import filtering, pickers, places, samples, share, text, uploads, widgets, workspace
 from pages.draft import Draft, File
 from pages.workspace import Workspace
 
@@ -108,6 +108,7 @@ def _reading(space: Workspace) -> None:
         text.say(draft.scores.name, kind="headline")
         if table:
             filtering.show(space, pickers.submit)
+        widgets.undo_and_redo(space)
     with st.container():
         if space.problem:
             alert = st.warning if isinstance(space.problem, Doubt) else st.error
@@ -125,6 +126,9 @@ def _reading(space: Workspace) -> None:
             text.say(f"Until this is settled, {data.table.name} stays loaded.", kind="quiet")
         elif st.button("Open the board", type="primary"):
             places.go_to_landing(space)
+    if isinstance(space.problem, Doubt):
+        with st.expander("Answer with a saved decision"):
+            share.load_decision(space, "A decision that was made on data like this")
     if table:
         _preview(table, None if space.pending else data)
 

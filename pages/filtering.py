@@ -22,9 +22,8 @@ def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> N
 
     def use(rules: tuple[str, ...], date_order: str | None = None) -> None:
         now = workspace.current()
-        if not submit:
-            now.discard_pending()
-        changed = replace(now.settled, date_order=date_order or now.settled.date_order)
+        changed = now.settled if submit else now.completed
+        changed = replace(changed, date_order=date_order or changed.date_order)
         order = changed.date_order or now.settings.date_order
         try:
             lake = changed.lake

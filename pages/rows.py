@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -17,7 +18,7 @@ from cutline.views import downloads, numerals, phrases, reasons
 from cutline.views.class_board import confidence_cut
 from pages import row_table, text, widgets, workspace
 from pages.classes import merged_rows
-from pages.compare import current_standing
+from pages.compare import matched_cuts, rivals_of
 from pages.workspace import Workspace
 
 _MOST_ROWS, _MOST_CELLS = 100, 20_000  # on one page
@@ -54,16 +55,23 @@ def show() -> None:
     if not kinds:
         st.info("Click a cell of the matrix on the Classes page to see its rows.")
         return
-    if space.choices.rows not in kinds:
-        space.choices.rows = next(iter(kinds))
-    selection = _selection(space, kinds[space.choices.rows])
+    chosen = space.choices.rows if space.choices.rows in kinds else next(iter(kinds))
+    selection = _selection(space, chosen, kinds[chosen])
     columns = {each.name: each for each in space.data.table.columns if is_sortable(each)}
     finders = {_COSTLY: selection.find_costliest} if selection.find_costliest else {}
     finders[_CONFIDENT] = selection.find
     orders: list[_Order] = [*finders, *((name, down) for name in columns for down in (False, True))]
     headline = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.choice(st.selectbox, "Show", "rows", list(kinds), format_func=kinds.get, width=270)
+        widgets.bound(
+            st.selectbox,
+            "Show",
+            chosen,
+            lambda kind: space.choose(rows=kind),
+            list(kinds),
+            format_func=kinds.get,
+            width=270,
+        )
         order = st.selectbox("Order", orders, format_func=_order_name, key=_ORDER, width=230)
         sought = st.text_input("Search", placeholder="In any column").strip()
         with st.container(horizontal=True, width="content"):
@@ -123,20 +131,19 @@ def _kinds(space: Workspace) -> dict[tuple[object, ...], str]:
         kinds |= {("cell", cell): _CELL_TITLES[cell] for cell in cells}
         if space.study.in_use:
             kinds["flipped",] = "Flipped from the cut in use"
-        if space.choices.rivals:
+        is_compared = "comparison" in space.made or chosen == ("disagree",)
+        if is_compared and rivals_of(space):
             kinds["disagree",] = "The models disagree"
     return kinds
 
 
-def _selection(space: Workspace, title: str) -> _Selection:
-    chosen = space.choices.rows
+def _selection(space: Workspace, chosen: tuple[Any, ...], title: str) -> _Selection:
     if chosen[0] == "classes":
         return _class_cell(space, title)
     if chosen[0] == "disagree":
-        standing = current_standing(space)
-        cuts = zip(standing.contest.studies, standing.outcomes, strict=True)
-        caption = listed(phrases.caption(each.data, outcome) for each, outcome in cuts)
-        return _Selection(title, caption, (standing,), standing.disagreements)
+        cuts = matched_cuts(space)
+        caption = listed(map(phrases.caption, cuts.comparison.datasets, cuts))
+        return _Selection(title, caption, (cuts,), cuts.disagreements)
     study = space.study
     data, outcome, in_use = study.data, study.evaluation, study.in_use
     caption, key = phrases.caption(data, outcome), (chosen, data, outcome.pair)

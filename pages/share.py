@@ -1,12 +1,10 @@
 """Take it away: the report, the decision file, labels for new rows, and the rule as code."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from cutline.decisions.decision import Decision
 from cutline.decisions.facts import fingerprint
-from cutline.errors import CutlineError
+from cutline.errors import CutlineError, Doubt
 from cutline.reading.source import Source
 from cutline.views import phrases, reasons
 from pages import share_labels, share_report, share_rule, text, uploads, widgets, workspace
@@ -30,7 +28,8 @@ def show() -> None:
                 switch = {"current": study.recommended}
                 st.button("Switch to the recommended rule", on_click=space.look, kwargs=switch)
     widgets.show_refusal()
-    decision = space.made("decision", lambda: Decision.of(study), study)
+    choices = space.choices
+    decision = space.made("decision", lambda: Decision.of(study, choices), (study, repr(choices)))
     meeting, production = st.columns(2, gap="large")
     with meeting:
         share_report.show(space)
@@ -44,16 +43,19 @@ def _decision_file(space: Workspace, decision: Decision) -> None:
     st.subheader("The decision file", anchor=False)
     text.say("The cut, prices, requirements and scenarios, to reopen here or to check new data by.")
     widgets.download("Save the decision", decision.to_bytes, "decision.json")
+    load_decision(space, "Load a decision")
 
+
+def load_decision(space: Workspace, label: str) -> None:
     def load(source: Source) -> None:
-        saved = Decision.load(source)
+        saved, is_asked = Decision.load(source), isinstance(space.problem, Doubt)
         try:
-            draft = replace(space.draft, layout=saved.columns.for_other_file())
-            space.reread(draft, (saved.settings, saved.policies))
+            space.take(saved)
         except CutlineError as error:
-            raise CutlineError(f"{source.name} does not fit this data. {error}") from error
+            name = space.settled.scores.name if is_asked else "this data"
+            raise CutlineError(f"{source.name} does not fit {name}. {error}") from error
         same = fingerprint(space.study.scored) == saved.data.fingerprint
         made_on = "this very data" if same else f"other data, {saved.data.name}"
         st.toast(text.plain(f"Loaded {source.name}. It was made on {made_on}."))
 
-    uploads.uploader("Load a decision", load)
+    uploads.uploader(label, load)

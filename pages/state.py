@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from cutline.analyses.comparison import Match
-from cutline.analyses.opening import Opening
+from cutline.analyses.opening import ClassChoices, Opening
 from cutline.analyses.study import Study
 from cutline.data.groupings import Cutting
 from cutline.errors import CutlineError
@@ -20,13 +20,10 @@ MOST_BYTES_OF_HISTORY = 2**30
 _BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
 
 
-@dataclass
-class Choices:
+@dataclass(frozen=True)
+class Choices(ClassChoices):
     """What is picked on the pages beside the board. New data starts afresh."""
 
-    merges: tuple[tuple[str, ...], ...] = ()
-    class_prices: dict[tuple[str, str], float] = field(default_factory=dict)
-    confidence: str | None = None
     rows: tuple[Any, ...] = ("cell", "fn")
     rivals: tuple[str, ...] | None = None
     match: Match = "flagged"

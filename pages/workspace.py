@@ -13,7 +13,8 @@ from cutline.caching import Cache
 from cutline.data.dataset import Dataset
 from cutline.data.multiclass import Labelled, read_labelled
 from cutline.data.used_rows import UsedRows
-from cutline.errors import CutlineError
+from cutline.decisions.decision import Decision
+from cutline.errors import CutlineError, Doubt
 from cutline.policy.policy import Policies, Scenario
 from cutline.policy.settings import Settings
 from cutline.views.board_state import Display
@@ -181,11 +182,18 @@ class Workspace:
         return True
 
     def correct(self, **layout: Any) -> None:
-        self.reread(self.completed.with_layout(**layout))
+        self._set(self._reading(self.completed.with_layout(**layout)))
 
-    def reread(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> None:
-        """Use data that is here already in another way, or else raise."""
-        self._set(self._reading(draft, start))
+    def take(self, saved: Decision) -> None:
+        """On the upload that has an open question, or else on the data in use."""
+        draft = self.settled if isinstance(self.problem, Doubt) else self.draft
+        draft = replace(draft, date_order=saved.settings.date_order or draft.date_order)
+        start = saved.settings, saved.policies
+        try:
+            state = self._reading(replace(draft, layout=saved.columns), start)
+        except CutlineError:
+            state = self._reading(replace(draft, layout=saved.columns.for_other_file()), start)
+        self._set(replace(state, choices=replace(state.choices, **vars(saved.class_choices))))
 
     def discard_pending(self) -> None:
         self._set(replace(self.state, pending=None))
@@ -222,9 +230,13 @@ class Workspace:
         opening = Opening(
             draft.table, draft.layout, settings, policies, test, draft.sample, lake=draft.lake
         )
+        if isinstance(given, Opening):
+            opening = replace(opening, classes=given.classes)
         new = replace(_opened(opening), draft=draft, is_shared=False)
         if not corrects:
             return self._afresh(new)
+        if policies.in_use is now.policies.in_use:
+            new = _without_cut_of_other_class(new, now)
         by = now.choices.by if draft.table is now.opening.table else None
         is_waiting = now.pending and now.pending.draft.upload is not draft.upload
         return replace(
@@ -278,9 +290,26 @@ class Workspace:
 
 
 def _opened(opening: Opening) -> State:
-    study = opening.study
-    policies = (study or opening).policies
-    return State(_draft_of(opening), opening, opening.settings, policies, study, is_shared=True)
+    return State(
+        _draft_of(opening),
+        opening,
+        opening.settings,
+        (opening.study or opening).policies,
+        opening.study,
+        Choices(**vars(opening.classes)),
+        is_shared=True,
+        notice=" ".join(opening.set_aside),
+    )
+
+
+def _without_cut_of_other_class(new: State, old: State) -> State:
+    if not (new.study and old.study and new.policies.in_use):
+        return new
+    was, now = old.study.scored.layout, new.study.scored.layout
+    if was.positive == now.positive or was.score == now.score:
+        return new
+    notice = f"{new.notice} The cut in use was set aside: it is for “{was.positive}”.".strip()
+    return replace(new.with_study(new.study.with_policies(in_use=None)), notice=notice)
 
 
 def _draft_of(opening: Opening) -> Draft:

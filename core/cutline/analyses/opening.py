@@ -19,6 +19,15 @@ from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Table
 
 
+@dataclass(frozen=True)
+class ClassChoices:
+    """For many classes: merges, a price for each (truth, answer), and the least confidence."""
+
+    merges: tuple[tuple[str, ...], ...] = ()
+    class_prices: dict[tuple[str, str], float] = field(default_factory=dict)
+    confidence: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Opening:
     """A table, and whatever is known about it beforehand. `sample` is its name, if it is one.
@@ -34,6 +43,7 @@ class Opening:
     sample: str = ""
     class_scores: tuple[str, ...] = ()
     lake: Any = None
+    classes: ClassChoices = field(default_factory=ClassChoices)
 
     @cached_property
     def rows(self) -> Table:
@@ -81,16 +91,24 @@ class Opening:
 
         return read_lazily(self._lake, self.layout, propose)
 
-    @cached_property
+    @property
     def study(self) -> Study | None:
-        """None for hard labels. Raises if the table, the settings and the policies do not fit."""
+        """None for hard labels. Raises if the table and the settings do not fit."""
+        return self._fitted[0]
+
+    @property
+    def set_aside(self) -> list[str]:
+        return self._fitted[1]
+
+    @cached_property
+    def _fitted(self) -> tuple[Study | None, list[str]]:
         if (labelled := self.classes_first) is None:
             scored = self._scored
         elif weakest := labelled.weakest_scored_class:
             scored = read_scored(self.rows, labelled.against_rest(weakest))
         else:
-            return None
-        return Study(scored, self.settings, self.test_rows(scored), self.policies).checked()
+            return None, []
+        return Study(scored, self.settings, self.test_rows(scored), self.policies).fitted()
 
     def test_rows(self, scored: Dataset) -> Dataset | None:
         return read_alike(self._filtered(self.test_table), scored) if self.test_table else None

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from cutline.analyses.opening import Opening
+from cutline.analyses.opening import ClassChoices, Opening
 from cutline.analyses.study import Study
 from cutline.data.files import open_table
 from cutline.errors import InputError
@@ -98,6 +98,7 @@ def opening_of(options: Namespace, saved: "Decision | None", exports: bool = Tru
         _test_table(options),
         class_scores=tuple(scores) if len(scores) > 1 else (),
         lake=lake,
+        classes=saved.class_choices if saved else ClassChoices(),
     )
     if opening.layout.where and not options.where and lake is None:
         try:

@@ -14,9 +14,10 @@ def report(options: Namespace) -> Answer:
     if (data := opening.classes_first) is not None:
         rows = classes.merged_rows(options, data)
         prices = classes.prices_of(options, rows.confusion)
+        set_aside = []
         made = classes_report(data, rows, options.threshold, prices, options.currency or "")
     else:
-        study = opening.study
+        study, set_aside = opening.study, opening.set_aside
         assert study
         if study.scored.sides.is_proposal:
             sides = study.scored.sides
@@ -24,12 +25,12 @@ def report(options: Namespace) -> Answer:
                 f'Which class is positive, "{sides.positive}" or "{sides.negative}"?', "positive"
             )
         made = board_report(study.or_recommended())
-    content = made.html.encode()
+    content, notes = made.html.encode(), [*made.notes, *set_aside]
     save(content, options.output, inputs.paths_of(options))
     return Answer(
-        lambda: {"output": options.output, "bytes": len(content), "notes": list(made.notes)},
+        lambda: {"output": options.output, "bytes": len(content), "notes": notes},
         lambda: paragraphs(
             f"Wrote {options.output} ({len(content) / 1e6:.1f} MB). It opens in any browser.",
-            list(made.notes),
+            notes,
         ),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from cutline.analyses.opening import ClassChoices
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
 from cutline.counts.decimals import parse_threshold
@@ -37,9 +38,10 @@ class Decision:
     expected: dict[str, Any]
     written: Written
     in_use_score: format_2.Score | None
+    classes: format_2.Classes
 
     @classmethod
-    def of(cls, study: Study) -> "Decision":
+    def of(cls, study: Study, classes: ClassChoices | None = None) -> "Decision":
         scored, outcome, policies = study.scored, study.evaluation, study.policies.on(study.score)
         review = outcome.widest.threshold if outcome.has_review else None
         thresholds = plain_json({"act": outcome.cut.threshold, "review": review})
@@ -49,6 +51,8 @@ class Decision:
             wanted = {"recall", "precision", "specificity", "flagged"}
             wanted |= {each.metric.name for each in study.settings.goal.requirements}
             expected[part] = {name: v for name, v in expected[part].items() if name in wanted}
+        classes = classes or ClassChoices()
+        prices = tuple(format_2.ClassPrice(*pair, p) for pair, p in classes.class_prices.items())
         return cls(
             threshold=thresholds["act"],
             review_threshold=thresholds["review"],
@@ -61,6 +65,7 @@ class Decision:
             data=data_of(study, (outcome.cut.threshold, review)),
             expected={"on": study.data.name, "rows": study.data.rows} | expected,
             written=written_of(study),
+            classes=format_2.Classes(classes.merges, prices, classes.confidence),
         )
 
     @classmethod
@@ -72,7 +77,7 @@ class Decision:
         }
         decision = cls(**{each.name: getattr(file, each.name) for each in fields(cls)} | live)
         try:
-            _ = decision.rule, decision.policies, decision.settings.goal
+            _ = decision.rule, decision.policies, decision.settings.goal, decision.class_choices
         except CutlineError as error:
             raise files.damaged(source, error) from error
         return decision
@@ -90,6 +95,16 @@ class Decision:
             Policy.typed(self.in_use, score=None if is_plain else in_use),
             tuple(loaded_scenario(each, settings) for each in self.scenarios),
         )
+
+    @property
+    def class_choices(self) -> ClassChoices:
+        saved = self.classes
+        members = [name for group in saved.merges for name in group]
+        if len(set(members)) < len(members):
+            raise InputError("it merges a class twice")
+        parse_threshold(saved.confidence or "")
+        prices = {(each.truth, each.predicted): each.price for each in saved.prices}
+        return ClassChoices(saved.merges, prices, saved.confidence)
 
     @cached_property
     def rule(self) -> Rule:

@@ -70,6 +70,21 @@ class Scenario(Struct, frozen=True):
     review_threshold: str | None = None
     score: Score | None = None
     prices: Prices | None = None
+    positive: str | None = None
+
+
+class ClassPrice(Struct, frozen=True):
+    truth: str
+    predicted: str
+    price: float
+
+
+class Classes(Struct, frozen=True):
+    """Below `confidence`, a threshold as typed, the model says "unsure"."""
+
+    merges: tuple[tuple[str, ...], ...] = ()
+    prices: tuple[ClassPrice, ...] = ()
+    confidence: str | None = None
 
 
 class Data(Struct, frozen=True):
@@ -124,3 +139,4 @@ class File(Struct, frozen=True):
     expected: dict[str, Any]
     written: Written = Written()
     in_use_score: Score | None = None
+    classes: Classes = Classes()

@@ -23,7 +23,7 @@ def saved_scenario(scenario: Scenario) -> format_2.Scenario:
     fp, fn = (scenario.settings.price(cell)[0] for cell in ("fp", "fn"))
     prices = msgspec.convert(scenario.settings, format_2.Prices, from_attributes=True)
     score = saved_score(scenario.policy.score)
-    return format_2.Scenario(scenario.name, act, fp, fn, review, score, prices)
+    return format_2.Scenario(scenario.name, act, fp, fn, review, score, prices, scenario.positive)
 
 
 def loaded_scenario(saved: format_2.Scenario, settings: Settings) -> Scenario:
@@ -32,4 +32,4 @@ def loaded_scenario(saved: format_2.Scenario, settings: Settings) -> Scenario:
     review = None if own.review_cost is None else saved.review_threshold or saved.threshold
     policy = Policy.typed(saved.threshold, review, score=loaded_score(saved.score))
     assert policy
-    return Scenario(saved.name, policy, own)
+    return Scenario(saved.name, policy, own, saved.positive)
