@@ -44,6 +44,7 @@ class Settings(Struct, frozen=True):
     test_label: str | None
     rank_by_loss: bool
     date_order: str | None
+    lower_score: tuple[str, ...] = ()
 
 
 class Score(Struct, frozen=True):
