@@ -1,6 +1,6 @@
 """Read a matrix: for when all there is, is somebody's slide."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from cutline.views import class_findings as findings
 from cutline.views import phrases
 from cutline.views.class_board import MOST_SHOWN, ClassBoard
 from pages import class_evidence, live, text, widgets
+from pages.state import SlideEdits
 from pages.workspace import Workspace
 
 _EXAMPLE = "mug 8 2\nglass 5 5"
@@ -20,12 +21,6 @@ _HOW_TO_SETTLE = {
     "truth_axis": "Choose Rows or Columns.",
     "class_sizes": "Type them in the field for the class sizes.",
 }
-
-
-@dataclass
-class _Changes:
-    counts: dict[tuple[int, int], float] = field(default_factory=dict)
-    prices: class_evidence.Prices = field(default_factory=dict)
 
 
 def show(space: Workspace) -> None:
@@ -58,13 +53,21 @@ def show(space: Workspace) -> None:
         return
     with asking:
         text.say(*read.notes, kind="quiet")
-    changes = space.made("slide changes", _Changes, (given.classes, given.counts.tobytes()))
-    confusion, shown = _changed(given, changes.counts), sorted(given.most_confused(MOST_SHOWN))
+    matrix = (given.classes, given.counts.tobytes())
+
+    def edits() -> SlideEdits:
+        made = space.choices.slide_edits
+        return made if made.matrix == matrix else SlideEdits(matrix)
+
+    confusion, shown = _changed(given, edits().counts), sorted(given.most_confused(MOST_SHOWN))
 
     def set_count(row: int, column: int, count: float) -> None:
-        changed = changes.counts | {(shown[row], shown[column]): count}
+        changed = edits().counts | {(shown[row], shown[column]): count}
         _changed(given, changed)
-        changes.counts = changed
+        space.choose(slide_edits=replace(edits(), counts=changed))
+
+    def set_prices(change: class_evidence.Prices) -> None:
+        space.choose(slide_edits=replace(edits(), prices=edits().prices | change))
 
     positive = asking.selectbox("Positive class", confusion.classes)
     if len(shown) == 2:
@@ -85,7 +88,7 @@ def show(space: Workspace) -> None:
         class_evidence.square_editor(
             "counts", [given.classes[c] for c in shown], counts, set_count, is_count=True
         )
-    class_evidence.show(confusion, shown, changes.prices, changes.prices.update)
+    class_evidence.show(confusion, shown, edits().prices, set_prices)
 
 
 def _changed(given: Confusion, changes: dict[tuple[int, int], float]) -> Confusion:

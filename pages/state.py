@@ -21,6 +21,15 @@ _BYTES_A_ROW = 100  # the sorted scores, their order and the running totals
 
 
 @dataclass(frozen=True)
+class SlideEdits:
+    """Counts and prices that were changed in the typed `matrix`."""
+
+    matrix: object = None
+    counts: dict[tuple[int, int], float] = field(default_factory=dict)
+    prices: dict[tuple[str, str], float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Choices(ClassChoices):
     """What is picked on the pages beside the board. New data starts afresh."""
 
@@ -32,6 +41,7 @@ class Choices(ClassChoices):
     sought_classes: tuple[str, ...] = ()
     by_confusion: bool = False
     typed_matrix: str = ""
+    slide_edits: SlideEdits = field(default_factory=SlideEdits)
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,10 @@ class State:
     is_shared: bool = False
     notice: str = field(default="", compare=False)
 
+    @property
+    def drafts(self) -> list[Draft]:
+        return [self.draft, self.pending.draft] if self.pending else [self.draft]
+
     def with_study(self, study: Study) -> "State":
         study = study.checked()
         return replace(self, study=study, settings=study.settings, policies=study.policies)
@@ -73,9 +87,11 @@ class State:
 
 def size_in_memory(states: Sequence[State]) -> int:
     """What several states share counts once."""
-    drafts = [each.draft for each in states] + [e.pending.draft for e in states if e.pending]
-    size = sum(file.size_in_memory for file in {f for draft in drafts for f in draft.files})
-    for opening in {each.opening for each in states if not each.is_shared}:
+    files = {file for each in states for draft in each.drafts for file in draft.files}
+    size = sum(file.size_in_memory for file in files)
+    for opening in {
+        each.opening for each in states if not each.is_shared and each.draft.lake is None
+    }:
         size += opening.rows.height * _BYTES_A_ROW
         size += opening.rows.size_in_memory if opening.layout.where else 0
     return size
@@ -83,11 +99,14 @@ def size_in_memory(states: Sequence[State]) -> int:
 
 def bounded(past: Sequence[State], now: State) -> list[State]:
     """The latest steps, back to the upload before this one at most. The last always stays."""
-    kept: list[State] = []
-    held, has_earlier = _uploads(now), False
+    held, has_earlier = _uploads(now.drafts), False
+    # An upload that never came into use goes at the next step, or when another arrives.
+    waits = held if held - _uploads(past[-1].drafts) else held | _uploads(past[-1].drafts)
+    past = [s if _uploads(s.drafts[1:]) <= waits else replace(s, pending=None) for s in past]
     most_bytes = size_in_memory([now]) + MOST_BYTES_OF_HISTORY
+    kept: list[State] = []
     for state, _ in groupby(reversed(past[-MOST_STEPS:])):
-        earlier = _uploads(state) - held
+        earlier = _uploads([state.draft]) - held
         is_other_data = bool(kept) and state.opening is not kept[-1].opening
         if is_other_data and (
             (earlier and has_earlier) or size_in_memory([now, *kept, state]) > most_bytes
@@ -98,6 +117,6 @@ def bounded(past: Sequence[State], now: State) -> list[State]:
     return kept[::-1]
 
 
-def _uploads(state: State) -> set[int]:
+def _uploads(drafts: Sequence[Draft]) -> set[int]:
     """A file that is read again in another way keeps its bytes."""
-    return {id(file.source.data) for file in state.draft.files if file.source}
+    return {id(file.source.data) for draft in drafts for file in draft.files if file.source}

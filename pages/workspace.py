@@ -169,15 +169,16 @@ class Workspace:
     # Changing the data
 
     def open(self, opening: Opening) -> None:
-        self._arrive(self._afresh(_opened(opening)))
+        self._set(self._afresh(_opened(opening)))
 
     def load(self, draft: Draft) -> bool:
         """Use this data, or else keep it pending with its problem."""
         try:
-            self._arrive(self._reading(draft))
+            self._set(self._reading(draft))
         except CutlineError as error:
+            error.__traceback__ = error.__context__ = None  # their frames hold earlier uploads
             pending = Pending(draft, error, self._start_of(draft))
-            self._arrive(replace(self.state, pending=pending))
+            self._set(replace(self.state, pending=pending))
             return False
         return True
 
@@ -198,27 +199,13 @@ class Workspace:
     def discard_pending(self) -> None:
         self._set(replace(self.state, pending=None))
 
-    def _arrive(self, state: State) -> None:
-        """The history lets go of an upload that never came into use, once another is here."""
-        self._set(state)
-        here = (state.draft.upload, state.pending and state.pending.draft.upload)
-        self.past = bounded(
-            [
-                replace(each, pending=None)
-                if each.pending and each.pending.draft.upload not in here
-                else each
-                for each in self.past
-            ],
-            state,
-        )
-
     def _start_of(self, draft: Draft) -> Opening | None:
         pending = self.state.pending
         return pending.start if pending and pending.draft.upload is draft.upload else None
 
     def _afresh(self, state: State) -> State:
-        choices = replace(state.choices, typed_matrix=self.choices.typed_matrix)
-        return replace(state, choices=choices, display=self.display)
+        slide = {name: getattr(self.choices, name) for name in ("typed_matrix", "slide_edits")}
+        return replace(state, choices=replace(state.choices, **slide), display=self.display)
 
     def _reading(self, draft: Draft, start: tuple[Settings, Policies] | None = None) -> State:
         now, corrects = self.state, draft.upload is self.draft.upload
@@ -253,7 +240,8 @@ class Workspace:
         self.use(replace(self.settings, **settings))
 
     def use(self, settings: Settings) -> None:
-        self._set(self.state.with_study(replace(self.study, settings=settings)))
+        if settings != self.settings:
+            self._set(self.state.with_study(replace(self.study, settings=settings)))
 
     def look(self, **policies: Any) -> None:
         self._set(self.state.with_study(self.study.with_policies(**policies)))

@@ -43,6 +43,18 @@ def test_a_small_upload_is_read_while_a_large_one_is(monkeypatch):
 
 
 @pytest.mark.parametrize("part", ["scores", "test"])
+def test_of_four_refused_uploads_only_the_last_is_held(part):
+    space, sources = loaded("first.csv"), []
+    for rows in range(4):
+        file = File(Source(f"{rows}.csv", ROWS + b"1,hgih\n" * (rows + 1)))
+        sources.append(weakref.ref(file.source))
+        assert not space.load(Draft(file) if part == "scores" else replace(space.draft, test=file))
+    del file
+    gc.collect()
+    assert [source() is not None for source in sources] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("part", ["scores", "test"])
 def test_of_four_uploads_only_the_last_two_are_held(part):
     space, sources = loaded("first.csv"), []
     for rows in range(4):
@@ -63,6 +75,6 @@ def test_an_upload_that_never_came_into_use_is_let_go_at_the_next(content):
     space.load(Draft(file))
     second = weakref.ref(file.source)
     del file
-    space.load(Draft(File(Source("third.csv", ROWS))))
+    space.load(Draft(File(Source("third.csv", ROWS + b"1,0.5\n"))))
     gc.collect()
     assert second() is None
