@@ -90,9 +90,6 @@ def matched_cuts(space: Workspace) -> MatchedCuts:
     return space.made("matched cuts", lambda: comparison.at(*at), (comparison, at))
 
 
-current_standing = matched_cuts
-
-
 def _moved(change: dict[str, Any]) -> None:
     space = workspace.current()
     if "threshold" in change:

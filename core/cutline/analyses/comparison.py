@@ -196,14 +196,6 @@ class MatchedCuts(Sequence[Evaluation]):
     def __len__(self) -> int:
         return len(self.evaluations)
 
-    @property
-    def contest(self) -> Comparison:
-        return self.comparison
-
-    @property
-    def outcomes(self) -> list[Evaluation]:
-        return self.evaluations
-
     @cached_property
     def final(self) -> "MatchedCuts | None":
         """The same thresholds on the final test rows."""
