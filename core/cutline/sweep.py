@@ -19,7 +19,6 @@ from cutline.errors import InputError, quoted
 from cutline.policy.advice import Advice
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
-from cutline.policy.search import best_cut
 
 
 class Sweep(CumulativeCounts):
@@ -116,7 +115,7 @@ class Sweep(CumulativeCounts):
         Of equally good cuts, the one that flags fewest wins.
         """
         costs = self._for(prevalence, volume).costs(fp_cost, fn_cost, tp_cost, tn_cost)
-        return best_cut(costs, Goal.parse(maximize, minimize, require, confidence))
+        return Advice(costs, Goal.parse(maximize, minimize, require, confidence)).cut
 
     def advise(
         self,

@@ -85,7 +85,6 @@ def segments(
     )
     places = np.zeros(len(labels), np.int16)
     places[used] = np.arange(len(used))
-    grouping = Grouping(
-        getattr(by, "name", None) or "by", tuple(labels[c] for c in used), places[codes]
-    )
+    name = getattr(by, "name", None) or "by"
+    grouping = Grouping(name, tuple(labels[c] for c in used), places[codes])
     return Segments(Evaluation.of(sweep.costs(**prices), sweep.at(threshold)), grouping)

@@ -9,6 +9,7 @@ from cutline.cli.inputs import paths_of, study_of
 from cutline.cli.output import Answer, aligned, paragraphs
 from cutline.counts.metrics import METRICS
 from cutline.data.dataset import Dataset
+from cutline.inference.results import Estimate
 from cutline.policy.evaluation import Evaluation
 from cutline.saving import save
 from cutline.views import answers, notes, numerals, phrases, reasons, tables
@@ -22,7 +23,8 @@ def at(options: Namespace) -> Answer:
         if study.test and (final := study.on_test_rows(study.policy)):
             data, outcome, in_use = study.test, final, study.on_test_rows(study.policies.in_use)
         saving = in_use and reasons.saving(study, in_use, outcome, outcome.saving_against(in_use))
-        return _cut_text(study, data, outcome, [reasons.broken(study), saving or ""])
+        findings = [reasons.broken(study), saving or ""]
+        return _cut_text(study, data, outcome, outcome.cost_estimate, findings)
 
     return Answer(lambda: answers.current_answer(study), text)
 
@@ -38,13 +40,11 @@ def best(options: Namespace) -> Answer:
 
 
 def _best_text(study: Study) -> str:
-    advice, in_use = study.advice, study.in_use
+    advice, old = study.advice, study.in_use
     findings = [
         *reasons.why(study),
         reasons.promise(study),
-        reasons.saving(study, in_use, advice.outcome, advice.saving_against(in_use))
-        if in_use
-        else "",
+        reasons.saving(study, old, advice.outcome, advice.saving_against(old)) if old else "",
         reasons.honest_cost(study),
         reasons.as_good(study),
         reasons.price_range(study),
@@ -53,22 +53,19 @@ def _best_text(study: Study) -> str:
     choice = paragraphs(findings, aligned(tables.side_by_side(study)))
     if study.test and study.final:
         chosen = f"Chosen on {study.data.name}, {numerals.rows(study.data.rows)}:"
-        return _cut_text(study, study.test, study.final, [chosen, choice])
-    return _cut_text(study, study.data, advice.outcome, [choice], with_interval=False)
+        return _cut_text(
+            study, study.test, study.final, study.final.cost_estimate, [chosen, choice]
+        )
+    return _cut_text(study, study.data, advice.outcome, advice.cost, [choice])
 
 
 def _cut_text(
-    study: Study,
-    data: Dataset,
-    outcome: Evaluation,
-    findings: list[str],
-    with_interval: bool = True,
+    study: Study, data: Dataset, outcome: Evaluation, estimate: Estimate, findings: list[str]
 ) -> str:
     sweep, currency = outcome.costs.sweep, study.settings.currency
     nothing, everything = (
         numerals.money(outcome.costs.total(step), currency) for step in (0, sweep.last_step)
     )
-    estimate = outcome.cost_estimate if with_interval else study.advice.cost
     return paragraphs(
         f"{data.name}: {notes.understood(data)}",
         [f"{phrases.rule(data, outcome)}.", phrases.what_it_does(data, outcome)],

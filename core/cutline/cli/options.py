@@ -80,13 +80,7 @@ def parser() -> argparse.ArgumentParser:
         choices=["flagged", "recall", "best"],
         help="equal rows flagged (default with --threshold), equal recall, or each one's best cut",
     )
-    command(
-        "segments",
-        "segments:segments",
-        "one policy across groups or periods",
-        *study,
-        _segments,
-    )
+    command("segments", "segments:segments", "one policy across groups or periods", *study, _by)
     command("calibration", "checks:calibration", "are the scores true chances?", *study)
 
     reporting = (*study, _classes, _output)
@@ -113,7 +107,7 @@ def _output(command: argparse.ArgumentParser) -> None:
     command.add_argument("-o", "--output", metavar="OUT", required=True, help="the file to write")
 
 
-def _segments(command: argparse.ArgumentParser) -> None:
+def _by(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--by", metavar="COL", help="default: scan every suitable column")
     add("--period", choices=["day", "week", "month"], help="for a column of dates")
@@ -146,9 +140,8 @@ def _policy(command: argparse.ArgumentParser) -> None:
 
 
 def _reading(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument_group(
-        "reading (needed only where the file leaves doubt)"
-    ).add_argument
+    title = "reading (needed only where the file leaves doubt)"
+    add = command.add_argument_group(title).add_argument
     add("--truth", metavar="COL", help="what really happened; with no header, a number from 1")
     add("--score", metavar="COL", action="append", default=[], help="the model's score")
     add("--predicted", metavar="COL", help="the model's label")

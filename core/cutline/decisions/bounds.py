@@ -93,11 +93,8 @@ def _for_either_type(exact: Bound, data: Data, close: Array) -> Bound:
         return Bound(limit, lower, needs_own_type=True)
     # The rounded threshold stands for the threshold, unless the data has it for a row that passes.
     is_flagged = alike != {False}
-    return (
-        exact
-        if exact.reaches(float(rounded)) == is_flagged
-        else Bound(limit, lower, float(rounded))
-    )
+    agrees = exact.reaches(float(rounded)) == is_flagged
+    return exact if agrees else Bound(limit, lower, float(rounded))
 
 
 def _last_to_round_to(number: np.float32, upwards: bool) -> float:

@@ -61,11 +61,8 @@ class Rule:
     @property
     def needs(self) -> list[str]:
         """What a row must have to get a label."""
-        return [
-            "score",
-            *["predicted label"] * bool(self.predicted),
-            *["amount"] * bool(self.times),
-        ]
+        others = {"predicted label": self.predicted, "amount": self.times}
+        return ["score", *(name for name, column in others.items() if column)]
 
     @cached_property
     def tiers(self) -> list[Tier]:
@@ -74,12 +71,12 @@ class Rule:
         for answer, threshold in zip(self.answers, self.thresholds, strict=False):
             if threshold is None:
                 continue
+            cut = (threshold, self.lower, self.data)
             if self.times:
                 tiers.append(Tier(answer, threshold, bounds.on_product(threshold, self.data)))
-                continue
-            cut = (threshold, self.lower, self.data)
-            opposite = bounds.on_opposite(*cut) if self.predicted else None
-            tiers.append(Tier(answer, threshold, bounds.on_score(*cut), opposite))
+            else:
+                opposite = bounds.on_opposite(*cut) if self.predicted else None
+                tiers.append(Tier(answer, threshold, bounds.on_score(*cut), opposite))
         return tiers
 
     def refuse_another_scale(self, column: Column, scores: Array) -> None:

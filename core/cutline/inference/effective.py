@@ -105,10 +105,8 @@ def wilson(hits: Any, failures: Any) -> Interval:
     half = Z * np.sqrt(ratio(hits * failures, rows) + Z * Z / 4)
     low, high = ((hits + Z * Z / 2 + side * half) / (rows + Z * Z) for side in (-1, 1))
     known = rows > 0
-    return (
-        np.where(known & (hits == 0), 0, low)[()],
-        np.where(known & (failures == 0), 1, high)[()],
-    )
+    low, high = np.where(known & (hits == 0), 0, low), np.where(known & (failures == 0), 1, high)
+    return low[()], high[()]
 
 
 def bonferroni(p_values: Sequence[Array]) -> list[Array]:

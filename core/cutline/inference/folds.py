@@ -25,14 +25,10 @@ class Fold:
         self.unseen = strata.replicates(held_out)
 
     def counts(self, steps: Any) -> Counts:
-        return self._counts.map(lambda cell: cell[steps])
+        return self.training.counts(steps)
 
     def at(self, steps: Any) -> SampledCounts:
         return SampledCounts(self.counts(steps), self._squared.map(lambda cell: cell[steps]))
-
-    @cached_property
-    def _counts(self) -> Counts:
-        return self.training.counts()
 
     @cached_property
     def _squared(self) -> Counts:

@@ -52,13 +52,10 @@ class Strata:
         return cells_of(tp, fp, slice(None))
 
     @cached_property
-    def _classes(self) -> dict[bool, tuple[Array, Array]]:
-        """Each class's entries, and how many of them come before each score bin."""
-        entries = {side: np.flatnonzero(self.positive == side) for side in (True, False)}
-        bins = np.arange(self.bins + 1)
-        return {
-            side: (at, np.searchsorted(self.score_bin[at], bins)) for side, at in entries.items()
-        }
+    def _classes(self) -> list[tuple[Array, Array]]:
+        """For negatives and positives: their entries, and how many come before each score bin."""
+        entries = (np.flatnonzero(~self.positive), np.flatnonzero(self.positive))
+        return [(at, self.score_bin[at].searchsorted(np.arange(self.bins + 1))) for at in entries]
 
     def _running(self, rows: Array, positive: bool, *figures: Array) -> Iterator[Array]:
         entries, starts = self._classes[positive]

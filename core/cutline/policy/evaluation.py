@@ -104,9 +104,9 @@ class Evaluation:
         act, review = self.pair
         steps = {"tp": review, "fp": act, "fn": review, "tn": act}
         parts = {cell: float(self.costs.part(cell, step)) for cell, step in steps.items()}
-        return parts | (
-            {"review": self.review_price * sum(self.reviewed)} if self.has_review else {}
-        )
+        if self.has_review:
+            parts["review"] = self.review_price * sum(self.reviewed)
+        return parts
 
     @property
     def cost(self) -> float:

@@ -86,8 +86,8 @@ def unmet(sweep: CumulativeCounts, goal: Goal) -> UnmetRequirement:
         return UnmetRequirement(f"No cut meets {names}: it is undefined where {reasons}.")
     nearest = sweep.cut(step)
     values = listed(
-        f"{each.metric.name} {each.metric.of(nearest):,.{_decimals(each)}f}"
-        for each in goal.requirements
+        f"{metric.name} {metric.of(nearest):,.{0 if metric.shown_as == 'count' else 4}f}"
+        for metric in (each.metric for each in goal.requirements)
     )
     where = "flagging nothing" if nearest.threshold is None else f"threshold {nearest.threshold}"
     return UnmetRequirement(f"No cut meets {names}. Nearest is {where}, with {values}.", nearest)
@@ -110,7 +110,3 @@ def _nearest(sweep: CumulativeCounts, requirements: tuple[Requirement, ...]) -> 
     )
     best = int((shortfalls := worst(steps)).argmin())
     return steps[best], shortfalls[best]
-
-
-def _decimals(requirement: Requirement) -> int:
-    return 0 if requirement.metric.shown_as == "count" else 4

@@ -9,7 +9,6 @@ from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.cells import FLAGGED_CELLS, Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import EVERY_STEP
-from cutline.counts.cut import Cut
 from cutline.counts.kernels import blocks
 from cutline.errors import InputError, UnmetRequirement
 from cutline.policy.feasible import allowed_steps, unmet
@@ -56,10 +55,6 @@ def best_steps(
             "Drop either the band, or the other goal and its requirements."
         )
     return costs.best_cuts((goal, review), lambda: _search(costs, goal, review))
-
-
-def best_cut(costs: Costs, goal: Goal = CHEAPEST) -> Cut:
-    return costs.sweep.cut(*best_steps(costs, goal))
 
 
 def _search(costs: Costs, goal: Goal, review: Review | None) -> tuple[int, ...]:

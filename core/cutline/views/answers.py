@@ -70,10 +70,7 @@ def at_answer(
     if sweep.is_restated:
         answer["observed_matrix"] = sweep.observed.cut(outcome.cut.step).by_cell()
     if in_use is not None:
-        answer["in_use"], answer["saving"] = (
-            brief(in_use),
-            estimated(outcome.saving_against(in_use)),
-        )
+        answer |= {"in_use": brief(in_use), "saving": estimated(outcome.saving_against(in_use))}
     return plain_json(answer | {"notes": all_notes(study, data, outcome)})
 
 
@@ -113,11 +110,8 @@ def _with_test_rows(study: Study, policy: Policy, answer: dict[str, Any]) -> dic
 
 
 def brief(outcome: Evaluation) -> dict[str, Any]:
-    return {
-        "threshold": outcome.cut.threshold,
-        "matrix": outcome.cut.by_cell(),
-        "cost": outcome.cost,
-    }
+    cut = outcome.cut
+    return {"threshold": cut.threshold, "matrix": cut.by_cell(), "cost": outcome.cost}
 
 
 def estimated(estimate: Estimate) -> dict[str, Any]:

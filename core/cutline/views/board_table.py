@@ -3,12 +3,11 @@
 import secrets
 from collections.abc import Hashable, Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cutline.analyses.study import Study
-from cutline.caching import Cache, cached_property
+from cutline.caching import cached_property
 from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
@@ -16,8 +15,7 @@ from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import stop_steps
-from cutline.data.dataset import Dataset
-from cutline.inference.results import CurveBands
+from cutline.inference.results import Band, CurveBands
 from cutline.policy.evaluation import Evaluation, rate_intervals
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
@@ -26,7 +24,7 @@ from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
 HEADLINE_RATES = ("recall", "precision", "accuracy")
 _ROUND_SCORES = 1000
 DOTS = 1000
-_BOARDS: WeakKeyDictionary[Dataset, Cache] = WeakKeyDictionary()
+_DESCRIBED = ("name", "title", "question", "synonyms", "undefined_when", "shown_as", "share")
 
 
 def board_key(study: Study) -> Hashable:
@@ -37,7 +35,7 @@ def board_key(study: Study) -> Hashable:
 
 def board_of(study: Study) -> "Board":
     """The latest board is kept for as long as its rows are."""
-    return _BOARDS.setdefault(study.data, Cache())("board", lambda: Board(study), board_key(study))
+    return study.data.derived("board", lambda: Board(study), board_key(study))
 
 
 class Board:
@@ -123,7 +121,7 @@ class Board:
             "textbook_names": phrases.TEXTBOOK_NAMES,
             "price_names": phrases.PRICE_NAMES,
             "headline": HEADLINE_RATES,
-            "metrics": [_described(name) for name in METRICS],
+            "metrics": [{f: getattr(each, f) for f in _DESCRIBED} for each in METRICS.values()],
         }
         return plain_json(about) | {
             "stops": self._stops(self.steps, [sweep.threshold_of(step) for step in self.steps]),
@@ -151,8 +149,8 @@ class Board:
         return {name: np.sort(at.reshape(-1, 2)).tolist() for name, at in positions.items()}
 
     def bands(self, bands: CurveBands) -> dict[str, Any]:
-        def trace(x: Array, band: Any, colour: str) -> style.Figure:
-            return style.as_json(style.band(x, band.low, band.high, colour))
+        def trace(x: Array, band: Band, colour: str) -> style.Figure:
+            return style.trace_json(style.band(x, band.low, band.high, colour))
 
         rates = {"roc": bands.roc, "precision_recall": bands.precision_recall}
         along = self.positions_of(bands.cost.x)
@@ -172,9 +170,3 @@ def dots(counts: Counts) -> Counts:
     tp = np.rint(of_positives * np.nan_to_num(METRICS["recall"].of(counts)))
     fp = np.rint(of_negatives * np.nan_to_num(METRICS["false_alarm_rate"].of(counts)))
     return Counts(tp, fp, of_positives - tp, of_negatives - fp).map(lambda size: size.astype(int))
-
-
-def _described(name: str) -> dict[str, Any]:
-    metric = METRICS[name]
-    fields = ("name", "title", "question", "synonyms", "undefined_when", "shown_as", "share")
-    return {field: getattr(metric, field) for field in fields}

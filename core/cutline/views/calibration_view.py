@@ -79,11 +79,9 @@ def reliability(calibration: Calibration) -> Figure:
 def gains(sweep: CumulativeCounts) -> Figure:
     counts = sweep.counts(spread_steps(sweep, 600))
     flagged, caught = (METRICS[name].of(counts) for name in ("flagged_share", "recall"))
+    curve = style.line(flagged, caught, COLOURS["tp"], hoverinfo="x+y")
     return style.figure(
-        [
-            style.chance_line([0, 1], [0, 1]),
-            style.line(flagged, caught, COLOURS["tp"], hoverinfo="x+y"),
-        ],
+        [style.chance_line([0, 1], [0, 1]), curve],
         _MARGIN,
         xaxis=style.share_axis("Share of rows flagged"),
         yaxis=style.share_axis("Share of positives caught"),
@@ -120,9 +118,7 @@ def answer(study: Study, calibration: Calibration, threshold: float | None) -> d
             "calibrated": calibration.misfit is None,
             "finding": headline(calibration),
             "brier": asdict(calibration.brier),
-            "reliability": [
-                dict(zip(("from", "to", "share"), block, strict=True)) for block in fit
-            ],
+            "reliability": [{"from": low, "to": high, "share": share} for low, high, share in fit],
             "textbook_threshold": textbook_threshold(study.costs),
             "cheapest_threshold": study.cheapest.cut.threshold,
             "threshold": threshold,

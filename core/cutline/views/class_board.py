@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, ratio
+from cutline.counts.arrays import Array
 from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
 from cutline.counts.cut import Cut
@@ -40,7 +40,6 @@ class ClassBoard:
         self._name, self._confusion, self._shown = name, confusion, shown
         self._rows = rows if rows is not None and rows.confidence is not None else None
         self._all, self.labels, self._places = confusion.folded(shown)
-        self._has_others = len(self.labels) > len(shown)
 
     def classes_at(self, place: int) -> tuple[str, ...] | None:
         """The classes of a row or a column. None for the unsure column."""
@@ -94,15 +93,10 @@ class ClassBoard:
             "coverage": column(METRICS["flagged_share"].of(counts)),
         }
 
-    def stop(self, cut: Cut) -> dict[str, Any]:
-        return {
-            n: values[0] for n, values in self._stops(np.array([cut.step]), [cut.threshold]).items()
-        }
-
     def table(self) -> dict[str, Any]:
         size = len(self.labels)
         meanings = [["tp" if row == at else "fn" for at in range(size)] for row in range(size)]
-        if self._has_others:
+        if size > len(self._shown):
             meanings[-1][-1] = "tn"
         columns = self.labels
         if self._rows:
@@ -127,9 +121,9 @@ class ClassBoard:
         scale = ByScore(sweep)
         steps = confidence_steps(self._rows) if self._steps is None else self._steps
         counts, bins, ticks = sweep.counts(steps), scale.histogram(), scale.ticks()
-        accuracy = ratio(counts.tp, counts.tp + counts.fp)
+        coverage, accuracy = (METRICS[name].of(counts) for name in ("flagged_share", "precision"))
         curve = style.figure(
-            [style.line((counts.tp + counts.fp) / sweep.total, accuracy, style.COLOURS["tp"])],
+            [style.line(coverage, accuracy, style.COLOURS["tp"])],
             (6, 14, 36, 52),
             xaxis=style.share_axis("Coverage: the share of rows answered"),
             yaxis=style.share_axis(
@@ -152,7 +146,9 @@ class ClassBoard:
         """With no threshold yet, every row is answered."""
         if not self._rows:
             return {}
-        return {"cut": self.stop(confidence_cut(self._rows, threshold))}
+        cut = confidence_cut(self._rows, threshold)
+        stops = self._stops(np.array([cut.step]), [cut.threshold])
+        return {"cut": {name: values[0] for name, values in stops.items()}}
 
 
 def confidence_steps(rows: Predictions) -> Array:

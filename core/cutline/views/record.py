@@ -14,7 +14,7 @@ from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
 from cutline.counts.metrics import METRICS
 from cutline.data.groupings import suitable_groupings
-from cutline.errors import UnmetRequirement, listed
+from cutline.errors import listed
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.settings import price_text
 from cutline.reading.roles.identifiers import identifies
@@ -31,7 +31,7 @@ from cutline.views.class_board import MOST_SHOWN
 from cutline.views.markup import html_table
 from cutline.views.phrases import PRICE_NAMES
 from cutline.views.pooled_board import POOLED, PooledBoard
-from cutline.views.pooled_costs import pooled_costs
+from cutline.views.record_costs import cost_sentences
 
 _RATES = ("recall", "precision", "specificity", "accuracy")
 _MOST_FINDINGS = 4
@@ -51,10 +51,8 @@ def decision_record(study: Study, pooled: PooledBoard | None = None) -> str:
         return pooled.shown(outcome) if pooled else outcome
 
     data, settings, true = study.data, study.settings, study.evaluation
-    outcome, cautions = (
-        shown(true),
-        notes.cautions(study) + ([POOLED, *pooled.notes] if pooled else []),
-    )
+    outcome = shown(true)
+    cautions = notes.cautions(study) + ([POOLED, *pooled.notes] if pooled else [])
     prices = listed(
         f"{PRICE_NAMES[cell].lower()} {price_text(*settings.price(cell)).removeprefix('1*')}"
         for cell in ("fp", "fn", "tp", "tn")
@@ -65,16 +63,6 @@ def decision_record(study: Study, pooled: PooledBoard | None = None) -> str:
         reasons.in_words(each) + ("" if each.holds(true.cut) else " (not met)")
         for each in settings.goal.requirements
     )
-    rates = [
-        ["After review" * outcome.has_review, *(METRICS[name].title for name in _RATES)],
-        ["Value"],
-        ["95% interval"],
-    ]
-    # With a review band, as in every table: a reviewed row ends in its right cell.
-    for name, interval in outcome.intervals_after_review(_RATES).items():
-        rates[1].append(numerals.percent(METRICS[name].of(outcome.after_review)))
-        rates[2].append(numerals.interval(METRICS[name], interval))
-    costs = pooled_costs(study, pooled) if pooled else _costs(study)
     sections = [
         f"<h1>{escape(phrases.rule(data, outcome))}</h1>",
         _section("Data", [f"{data.name}: {notes.understood(data)}", *cautions]),
@@ -91,9 +79,9 @@ def decision_record(study: Study, pooled: PooledBoard | None = None) -> str:
             "What it does",
             [phrases.what_it_does(data, outcome)],
             tables.matrix(data, outcome),
-            rates,
+            _rates(outcome),
         ),
-        _section("What it costs", costs),
+        _section("What it costs", cost_sentences(study, pooled)),
         _section("Segments", _segments(study)),
     ]
     if study.scenarios:
@@ -102,29 +90,13 @@ def decision_record(study: Study, pooled: PooledBoard | None = None) -> str:
     return "".join(sections)
 
 
-def _costs(study: Study) -> list[str]:
-    outcome, in_use = study.evaluation, study.in_use
-    try:
-        advice = study.advice
-    except UnmetRequirement as unmet:
-        advice, others = None, [str(unmet)]
-    if advice and advice.outcome.pair == outcome.pair:
-        estimate, saving = advice.cost, advice.saving_against
-        others = [*reasons.why(study), reasons.promise(study), reasons.honest_cost(study)]
-        others += reasons.final_test(study) if study.test else []
-    else:
-        estimate, saving = outcome.cost_estimate, outcome.saving_against
-        if advice:
-            recommended = phrases.rule(study.data, advice.outcome)
-            others = [
-                f"The recommended cut is another: “{recommended}”.",
-                reasons.honest_cost(study),
-            ]
+def _rates(outcome: Evaluation) -> tables.Rows:
+    """With a review band, as in every table: a reviewed row ends in its right cell."""
+    metrics, intervals = [METRICS[name] for name in _RATES], outcome.intervals_after_review(_RATES)
     return [
-        tables.cost_sum(outcome, study.settings.currency),
-        f"(95% interval {reasons.span(study, estimate)}).",
-        reasons.saving(study, in_use, outcome, saving(in_use)) if in_use else "",
-        *others,
+        ["After review" * outcome.has_review, *(each.title for each in metrics)],
+        ["Value", *(numerals.percent(each.of(outcome.after_review)) for each in metrics)],
+        ["95% interval", *(numerals.interval(each, intervals[each.name]) for each in metrics)],
     ]
 
 
@@ -133,9 +105,9 @@ def _segments(study: Study) -> list[str]:
     every = [Segments(study.evaluation, grouping) for grouping in scanned.groupings]
     found = scan(every)
     named = _fit_to_name(study, found, scanned.groupings)
-    sweep = study.costs.sweep
     # Two rates of weighted rows can be solved for the weight of a segment's only mistake.
-    tell = _without_rates if sweep.has_private_weights else segment_findings.sentence
+    is_private = study.costs.sweep.has_private_weights
+    tell = segment_findings.without_rates if is_private else segment_findings.sentence
     said = [tell(each) for each in named[:_MOST_FINDINGS]]
     if len(named) > _MOST_FINDINGS:
         said.append(f"{len(named) - _MOST_FINDINGS:,} more stand out.")
@@ -173,13 +145,6 @@ def _fit_to_name(
         for code in np.flatnonzero(sizes(each) >= _SMALLEST_SEGMENT)
     }
     return [each for each in found if (each.by, each.segment) in large]
-
-
-def _without_rates(finding: Finding) -> str:
-    mistakes = "misses" if finding.metric == "miss_rate" else "false alarms"
-    return (
-        f"Where {finding.by} is {finding.segment}, the cut has more than its share of {mistakes}."
-    )
 
 
 def classes_record(

@@ -60,8 +60,8 @@ def board_report(study: Study, with_record: bool = True, display: Display | None
     state = pooled.state(display) if pooled else board_state(board, study, True, display)
     state["notes"] += left_out
     page = record.decision_record(study, pooled) if with_record else ""
-    made = _report(study.data.name, "board", board.json, state, page)
-    return replace(made, notes=(*(pooled.notes if pooled else ()), *left_out))
+    html = _html(study.data.name, "board", board.json, state, page)
+    return Report(html, (*(pooled.notes if pooled else ()), *left_out))
 
 
 def classes_report(
@@ -82,16 +82,15 @@ def classes_report(
     shown = sorted(confusion.most_confused(MOST_SHOWN))
     board = ClassBoard(data.name, confusion, shown, rows, steps)
     page = record.classes_record(about, confusion, prices, currency)
-    made = _report(data.name, "classes", board.json, board.state(threshold), page)
-    return made if steps is None else replace(made, notes=(_POOLED_CLASSES,))
+    html = _html(data.name, "classes", board.json, board.state(threshold), page)
+    return Report(html, () if steps is None else (_POOLED_CLASSES,))
 
 
 def _without_class_names(data: Labelled) -> list[str]:
     names = [f"“{name}”".casefold() for name in data.predictions.classes]
     said = [each for each in data.doubts if not any(name in each.casefold() for name in names)]
-    return said + ["A doubt about the data names classes, and is left out."] * (
-        len(said) < len(data.doubts)
-    )
+    note = "A doubt about the data names classes, and is left out."
+    return said + [note] * (len(said) < len(data.doubts))
 
 
 def _pooled_classes(rows: Predictions, threshold: str | None) -> tuple[Predictions, Array]:
@@ -100,8 +99,8 @@ def _pooled_classes(rows: Predictions, threshold: str | None) -> tuple[Predictio
     return pooled_predictions(rows, confidence_steps(rows), confidence_cut(rows, threshold).step)
 
 
-def _report(name: str, view: str, table: str, state: dict[str, Any], page: str) -> Report:
-    html = Template(_TEMPLATE.read_text("utf-8")).substitute(
+def _html(name: str, view: str, table: str, state: dict[str, Any], page: str) -> str:
+    return Template(_TEMPLATE.read_text("utf-8")).substitute(
         title=escape(f"Cutline: {name}"),
         style=assets.stylesheet(),
         record=f'<article class="record">{page}</article>' if page else "",
@@ -110,7 +109,6 @@ def _report(name: str, view: str, table: str, state: dict[str, Any], page: str) 
         view=view,
         data=_packed(f'{{"table":{table},"state":{json.dumps(state)}}}'.encode()),
     )
-    return Report(html)
 
 
 def _packed(content: bytes) -> str:

@@ -1,7 +1,6 @@
 """A rate in each segment, with its interval, against the rate of the whole."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,6 +9,7 @@ from cutline.analyses.scanning import Finding
 from cutline.analyses.segments import Segments
 from cutline.counts.metrics import METRICS
 from cutline.views import style
+from cutline.views.segment_findings import standing_out
 from cutline.views.style import COLOURS, Figure
 
 _CELLS = {"miss_rate": "fn", "false_alarm_rate": "fp"}
@@ -22,12 +22,11 @@ def rate_by_segment(
     values = metric.of(counts)[shown]
     low, high = (end[shown] for end in segments.interval(name))
     names = [segments.names[at] for at in shown]
-    odd = np.isin(
-        names, [f.segment for f in findings if (f.by, f.metric) == (segments.grouping.by, name)]
-    )
+    odd = np.isin(names, standing_out(segments, [f for f in findings if f.metric == name]))
     labels, colour = [style.plain(each, 22) for each in names], COLOURS[_CELLS[name]]
+    places = list(range(len(shown)))
     dots = go.Scatter(
-        x=list(range(len(shown))),
+        x=places,
         y=values,
         error_y={
             "array": high - values,
@@ -47,14 +46,11 @@ def rate_by_segment(
     )
     ends = [-0.6, len(shown) - 0.4]
     slanted = sum(len(label) + 2 for label in labels) > 80
-    ticks: dict[str, Any] = {
-        "tickvals": list(range(len(shown))),
-        "ticktext": labels,
-        "tickangle": -35 * slanted,
-    }
     return style.figure(
         [style.chance_line(ends, [metric.of(segments.outcome.after_review)] * 2), dots],
         (10, 10, 80 if slanted else 26, 58),
-        xaxis=style.axis(range=ends, showgrid=False, **ticks),
+        xaxis=style.axis(
+            range=ends, showgrid=False, tickvals=places, ticktext=labels, tickangle=-35 * slanted
+        ),
         yaxis=style.axis(metric.title, tickformat=".2~%", rangemode="tozero"),
     )

@@ -19,6 +19,7 @@ from cutline.views.tables import Rows
 
 RATES = ("recall", "false_alarm_rate", "precision")
 WITH_REVIEW = "A reviewed row ends in its right cell, as caught or as passed."
+_MISTAKES = {"miss_rate": "misses", "false_alarm_rate": "false alarms"}
 
 
 def _rate(share: float) -> str:
@@ -35,6 +36,11 @@ def sentence(finding: Finding, subject: str = "the cut", reference: str = "elsew
     )
 
 
+def without_rates(finding: Finding) -> str:
+    where, mistakes = f"{finding.by} is {finding.segment}", _MISTAKES[finding.metric]
+    return f"Where {where}, the cut has more than its share of {mistakes}."
+
+
 def headline(findings: Sequence[Finding], looked_at: Sequence[Segments]) -> str:
     if not looked_at:
         return "This data has no column to make segments from."
@@ -42,10 +48,9 @@ def headline(findings: Sequence[Finding], looked_at: Sequence[Segments]) -> str:
         segments = sum(len(each.names) for each in looked_at)
         columns = listed((each.grouping.by for each in looked_at), most=6)
         return f"No segment stands out. {segments:,} were tested, by {columns}."
-    kinds = {"miss_rate": "misses", "false_alarm_rate": "false alarms"}
     worst_of_column = {each.by: each for each in reversed(findings)}
     named = [each for each in findings if worst_of_column[each.by] is each][:2]
-    found = ", and of ".join(f"{kinds[f.metric]} where {f.by} is {f.segment}" for f in named)
+    found = ", and of ".join(f"{_MISTAKES[f.metric]} where {f.by} is {f.segment}" for f in named)
     more = f" In all, {len(findings):,} findings stand out." * (len(findings) > len(named))
     return f"This cut has more than its share of {found}.{more}"
 
@@ -100,10 +105,8 @@ def table(segments: Segments, findings: Sequence[Finding], currency: str, most: 
 def table_key(segments: Segments, most: int) -> str:
     said = ["Brackets hold 95% intervals. ▲ stands out, allowing for the number of segments."]
     said += [WITH_REVIEW] * segments.outcome.has_review
-    if len(segments.names) > most:
-        said += [
-            f"Of {len(segments.names):,} segments, these are the {most} odd or costliest ones."
-        ]
+    if (size := len(segments.names)) > most:
+        said.append(f"Of {size:,} segments, these are the {most} odd or costliest ones.")
     return " ".join(said)
 
 

@@ -36,11 +36,6 @@ def plain(text: str, longest: int = 40) -> str:
     return html.escape(short, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def points(values: ArrayLike) -> Any:
-    """Coordinates, which plotly packs as binary."""
-    return np.asarray(values, np.float32)
-
-
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 4, "font": {"size": 12}},
@@ -58,7 +53,8 @@ def share_axis(title: str, **more: Any) -> dict[str, Any]:
 
 def line(x: ArrayLike, y: ArrayLike, colour: str, width: float = 2, **more: Any) -> go.Scatter:
     stroke = {"color": colour, "width": width} | more.pop("line", {})
-    return go.Scatter(x=points(x), y=points(y), mode="lines", line=stroke, **more)
+    x, y = np.asarray(x, np.float32), np.asarray(y, np.float32)  # which plotly packs as binary
+    return go.Scatter(x=x, y=y, mode="lines", line=stroke, **more)
 
 
 def chance_line(x: ArrayLike, y: ArrayLike, **more: Any) -> go.Scatter:
@@ -66,24 +62,15 @@ def chance_line(x: ArrayLike, y: ArrayLike, **more: Any) -> go.Scatter:
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> go.Scatter:
-    there, back = np.asarray(x), np.asarray(x)[::-1]
+    xs, ys = np.concatenate([x, np.flip(x)]), np.concatenate([low, np.flip(high)])
+    fill = tint(colour, 0.18)
     return line(
-        np.concatenate([there, back]),
-        np.concatenate([low, np.asarray(high)[::-1]]),
-        colour,
-        0,
-        fill="toself",
-        fillcolor=tint(colour, 0.18),
-        showlegend=False,
-        hoverinfo="skip",
+        xs, ys, colour, 0, fill="toself", fillcolor=fill, showlegend=False, hoverinfo="skip"
     )
 
 
-def as_json(figure_or_trace: Any) -> Figure:
-    whole = isinstance(figure_or_trace, go.Figure)
-    figure = figure_or_trace if whole else go.Figure(figure_or_trace, {"template": {}})
-    spec: Figure = json.loads(figure.to_json())
-    return spec if whole else spec["data"][0]
+def trace_json(trace: go.Scatter) -> Figure:
+    return dict(json.loads(go.Figure(trace, {"template": {}}).to_json())["data"][0])
 
 
 def figure(traces: list[Any], margin: tuple[int, int, int, int], **layout: Any) -> Figure:
@@ -96,4 +83,4 @@ def figure(traces: list[Any], margin: tuple[int, int, int, int], **layout: Any) 
         "font": {"size": 11, "color": NEUTRAL},
         "showlegend": False,
     }
-    return as_json(go.Figure(traces, base | layout))
+    return dict(json.loads(go.Figure(traces, base | layout).to_json()))

@@ -48,9 +48,7 @@ def python(decision: Decision) -> str:
 def _reading(variable: str, field: Field) -> list[str]:
     value = variable
     if field.numbers in _AS_PLAIN:
-        value = (
-            f"{variable}{_AS_PLAIN[field.numbers]} if isinstance({variable}, str) else {variable}"
-        )
+        value += f"{_AS_PLAIN[field.numbers]} if isinstance({variable}, str) else {variable}"
     return [
         f"{variable} = row[{field.name!r}]",
         f"if str({variable}).strip().lower() in MISSING:",

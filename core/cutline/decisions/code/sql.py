@@ -135,16 +135,9 @@ class _Writer:
         assert self.fields.predicted
         written = self.decision.written
         labels = {label for answer in answers for label in answer}
-        # SQLite lowers only the letters of ASCII.
-        labels |= {
-            each.strip().encode().lower().decode()
-            for each in (
-                *written.predicted_positive,
-                *written.predicted_negative,
-                *self.rule.answers,
-            )
-            if each.strip().lower() in labels
-        }
+        spelt = (*written.predicted_positive, *written.predicted_negative, *self.rule.answers)
+        own = (each.strip() for each in spelt if each.strip().lower() in labels)
+        labels |= {each.encode().lower().decode() for each in own}  # SQLite lowers only ASCII
         text = exp.Lower(this=exp.Trim(this=self._text(self.fields.predicted)))
         return text.isin(*map(self._string, sorted(labels)))
 
