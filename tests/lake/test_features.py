@@ -10,7 +10,7 @@ from tests.views.test_report_privacy import attack, random_rows, unpacked, value
 
 pytestmark = pytest.mark.usefixtures("few_rows")
 
-EXACT = ("rows", "left_out_by_reason", "threshold", "review_threshold", "matrix", "intervals")
+EXACT = ("rows", "left_out_by_reason", "threshold", "review", "matrix", "intervals")
 PRICES = ("--fp-cost", 4, "--fn-cost", "amount")
 QUESTIONS = {
     "a price column": PRICES,
