@@ -31,14 +31,16 @@ def rows():
 
 
 def sums_by_band(frame):
-    sums = frame.group_by("band", "group", "positive").agg(pl.sum("rows", "weight", "amount"))
-    return sums.sort("band", "group", "positive").to_numpy()
+    sums = frame.group_by("score_bin", "group", "positive").agg(pl.sum("rows", "weight", "amount"))
+    return sums.sort("score_bin", "group", "positive").to_numpy()
 
 
 def assert_sums_of_rows(binned, rows, band_of_row):
-    found = {name: getattr(binned, name) for name in ("band", "group", "positive", "rows")}
+    found = {name: getattr(binned, name) for name in ("score_bin", "group", "positive", "rows")}
     found |= {"weight": binned.sum_of(None), "amount": binned.sum_of(binned.columns[0])}
-    slow = rows.with_columns(band=band_of_row, rows=1, amount=pl.col("amount") * pl.col("weight"))
+    slow = rows.with_columns(
+        score_bin=band_of_row, rows=1, amount=pl.col("amount") * pl.col("weight")
+    )
     assert sums_by_band(pl.DataFrame(found)) == pytest.approx(sums_by_band(slow))
 
 

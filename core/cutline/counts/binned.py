@@ -56,7 +56,3 @@ class BinnedCounts:
         """With no column, the weight itself."""
         line = FIRST_COLUMN + self.columns.index(column) if column else WEIGHT
         return np.asarray(self.sums[line])
-
-    @property
-    def band(self) -> Array:
-        return self.score_bin

@@ -344,11 +344,6 @@ class CumulativeCounts:
         """Some rows by size in `bins` bins, and all the others in one more. It needs the rows."""
         return self._kinds(None, tuple(sums), bool(sums)).apart(rows, bin_of_row, bins)
 
-    def squares(self, steps: Any) -> Counts:
-        """The variance of each cell's count, which is the count itself for plain rows."""
-        scale = dict(zip(CELLS, self.class_scale * 2, strict=True))
-        return Counts(*(self.cell(c, steps, self.sampling_weights) * scale[c] for c in CELLS))
-
     @property
     def observed(self) -> Self:
         """The counts as they were before any restating."""

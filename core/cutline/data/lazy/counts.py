@@ -178,7 +178,9 @@ class LazyCounts(Sweep):
     ) -> pl.DataFrame:
         buckets = self.buckets
         keys = buckets.keys if steps is None else [reached(nw.col(SCORE), buckets.low[steps - 1])]
-        kinds = {f"size{at}": each.size(len(sums)) for at, each in enumerate(sums) if by_size}
+        # By bucket, fine sizes of several columns would make millions of groups.
+        coarseness = 2 * len(sums) - 1 if steps is None and self.is_coarse.any() else len(sums)
+        kinds = {f"size{at}": each.size(coarseness) for at, each in enumerate(sums) if by_size}
         kinds |= {KEY: by.codes[0]} if by else {}
         lines = {
             f"sum{at}": self._weighted(cast(Remote, a.values).cells) for at, a in enumerate(sums)
