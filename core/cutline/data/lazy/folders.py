@@ -26,7 +26,7 @@ class Folder:
         if found != [Path(name).absolute()]:
             _refuse_tables({root, *(above for path in found for above in path.parents)})
         if not paths:
-            raise InputError(f"No Parquet or CSV file matches {quoted(name, 200)}.")
+            raise InputError(f"No Parquet or CSV file with data matches {quoted(name, 200)}.")
         return cls(root, paths, sorted({*everything_named(name)} - {*paths}))
 
     def names(self, paths: Iterable[Path]) -> str:
