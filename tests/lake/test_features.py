@@ -1,5 +1,8 @@
 """Each feature on DuckDB, in coarse buckets, is held to its answer in memory."""
 
+from concurrent.futures import ThreadPoolExecutor
+
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -161,6 +164,25 @@ def test_from_python(orders):
     assert lake.segments("repeats", 0.2345).counts.fn == pytest.approx(by_repeats.counts.fn)
     errors = (rows["score"] - rows["label"]) ** 2
     assert lake.calibration().brier.score == pytest.approx(np.average(errors, weights=rows["w"]))
+
+
+def test_nan_in_parquet_is_missing(tmp_path):
+    gaps = {"y": [np.nan, 1, 1, 1], "score": [0.9, np.nan, 0.9, 0.9], "w": [1, 1, np.nan, 2.5]}
+    rest = {"y": [0.0, 1.0], "score": [0.1, 0.2], "w": [1.0, 1.0]}
+    frame = pl.DataFrame({name: gaps[name] + rest[name] for name in gaps}, strict=False)
+    frame.write_parquet(path := tmp_path / "rows.parquet")
+    for source in (path, duckdb.read_parquet(str(path))):
+        cut = cutline.Lake(source, weight="w").at(0.5)
+        assert cut.by_cell() == {"tp": 2.5, "fp": 0, "fn": 1, "tn": 1}
+
+
+def test_several_tabs_may_ask_at_once(orders):
+    lake, rows = cutline.Lake(orders), pl.read_parquet(orders).drop_nulls(["score", "label"])
+    sweep, prices = cutline.Sweep(rows["label"], rows["score"]), range(1, 9)
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda price: lake.best(fp_cost=price, fn_cost="amount"), prices)
+    expected = (sweep.best(price, rows["amount"]) for price in prices)
+    assert [cut.threshold for cut in found] == [cut.threshold for cut in expected]
 
 
 def test_a_float32_decision_on_float64_rows(answer, both, tmp_path):

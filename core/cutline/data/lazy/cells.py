@@ -42,11 +42,17 @@ def float_type(column: Column) -> np.dtype[Any]:
     return np.dtype(np.float32 if column.values.dtype == pl.Float32 else np.float64)
 
 
+def _without_nan(cells: nw.Expr) -> nw.Expr:
+    """Not by `is_nan`, which DuckDB answers from Parquet's statistics, and those ignore NaN."""
+    numbers = cells.cast(nw.Float64)
+    return nw.when(numbers.is_finite() | (numbers.abs() == np.inf)).then(numbers)
+
+
 def numbers_of(column: Column, role: str) -> nw.Expr:
     """Null where a value is missing, and NaN where it is no number."""
     cells, dtype = nw.col(column.values.name), column.values.dtype
     if dtype.is_numeric() or dtype == pl.Boolean:
-        return cells.cast(nw.Float64).fill_nan(None)
+        return _without_nan(cells)
     if dtype.is_nested() or dtype.is_temporal():
         read_numbers(column, role)  # which says what is wrong
     mark = decimal_mark_of(column, spelling.bare_numbers(column.values.cast(pl.String)))
@@ -82,7 +88,7 @@ def labels_of(column: Column) -> nw.Expr:
     if dtype.is_nested() or dtype == pl.Binary:
         raise InputError(f"Column {quoted(column.name)} holds {dtype} values, not labels.")
     if dtype.is_float():
-        return cells.cast(nw.Float64).fill_nan(None)
+        return _without_nan(cells)
     if dtype in (pl.Date, pl.Datetime):
         return cells.dt.date()
     return cells if dtype.is_integer() or dtype == pl.Boolean else cells.cast(nw.String)

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from cutline.data.lazy.folders import Folder, shared_names
-from cutline.data.lazy.frames import Frame, numbered, refusing
+from cutline.data.lazy.frames import Frame, Query, numbered, refusing
 from cutline.data.lazy.table import LazyTable
 from cutline.errors import InputError, listed, quoted
 from cutline.reading.formats.delimited import read_delimited
@@ -53,7 +53,7 @@ def open_frame(native: Any, how: Source) -> LazyTable:
     with refusing(OSError, pa.ArrowException):
         flaws = _mixed_floats(native.inputFiles() if frame.implementation.is_spark_like() else [])
         flaws = {f"c{at}": flaws[name] for at, name in enumerate(frame.columns) if name in flaws}
-        return LazyTable(numbered(frame), frame.columns, how, flaws=flaws).spread()
+        return LazyTable(Frame(lambda: numbered(frame)), frame.columns, how, flaws=flaws).spread()
 
 
 def _mixed_floats(addresses: list[str]) -> dict[str, str]:
@@ -116,7 +116,7 @@ def _joined(
     }
     partitions = [keys[shared[name]] for _, names in alike for name in names if name in shared]
     frame = nw.concat(frames, how="diagonal").select(*keys.values())
-    return LazyTable(frame, list(keys), how, [folder.note], flaws, partitions)
+    return LazyTable(Frame(lambda: frame), list(keys), how, folder.notes, flaws, partitions)
 
 
 def _read(
@@ -125,7 +125,7 @@ def _read(
     form: _Form,
     partitions: tuple[str, ...],
     paths: list[Path],
-) -> tuple[Frame, dict[str, nw.Expr]]:
+) -> tuple[Query, dict[str, nw.Expr]]:
     """The files, and their columns by name. A file's own column goes before its folder's."""
     files, own = [glob.escape(str(path)) for path in paths], {n.casefold() for _, n in form.names}
     added = [name for name in partitions if name.casefold() not in own]

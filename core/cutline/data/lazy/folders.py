@@ -18,25 +18,28 @@ class Folder:
     root: Path
     paths: Sequence[Path]
     others: Sequence[Path]
+    is_one_file: bool
 
     @classmethod
     def named(cls, name: str) -> "Folder":
         root, found = folder_of(name), files_named(name)
         paths = list({path.resolve(): path for path in found if path.stat().st_size}.values())
-        if found != [Path(name).absolute()]:
+        if not (is_one_file := found == [Path(name).absolute()]):
             _refuse_tables({root, *(above for path in found for above in path.parents)})
         if not paths:
             raise InputError(f"No Parquet or CSV file with data matches {quoted(name, 200)}.")
-        return cls(root, paths, sorted({*everything_named(name)} - {*paths}))
+        return cls(root, paths, sorted({*everything_named(name)} - {*paths}), is_one_file)
 
     def names(self, paths: Iterable[Path]) -> str:
         return listed((quoted(path.relative_to(self.root), 100) for path in paths), 5)
 
     @property
-    def note(self) -> str:
+    def notes(self) -> list[str]:
+        if self.is_one_file:
+            return []
         count = len(self.paths)
         read = f"Read {count:,} file{'s' * (count > 1)}: {self.names(self.paths)}."
-        return read + f" Passed over: {self.names(self.others)}." * bool(self.others)
+        return [read + f" Passed over: {self.names(self.others)}." * bool(self.others)]
 
     def partitions(self, path: Path) -> tuple[str, ...]:
         """The columns that the folders around a file name, as in `label=1`."""

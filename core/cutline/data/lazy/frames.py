@@ -1,9 +1,11 @@
 """Lazy frames, through narwhals, so that DuckDB and Spark run the same code."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, partialmethod
+from threading import Lock
 from typing import Any, NoReturn
 
 import narwhals as nw
@@ -14,8 +16,28 @@ from cutline.data.used_rows import needs_rows
 from cutline.errors import InputError
 from cutline.reading.formats.columnar import columns_from_arrow
 
-Frame = nw.LazyFrame[Any]
+Query = nw.LazyFrame[Any]
+_ONE_AT_A_TIME = Lock()
 _ENGINES = ("duckdb", "pyspark", "py4j", "narwhals")
+
+
+class Frame:
+    """A query that only `collect` builds, since a DuckDB connection refuses a second thread."""
+
+    def __init__(self, build: Callable[[], Query]) -> None:
+        self.build = cache(build)
+
+    def _then(self, method: str, /, *given: Any, **named: Any) -> "Frame":
+        return Frame(lambda: getattr(self.build(), method)(*given, **named))
+
+    agg = partialmethod(_then, "agg")
+    drop = partialmethod(_then, "drop")
+    filter = partialmethod(_then, "filter")
+    group_by = partialmethod(_then, "group_by")
+    head = partialmethod(_then, "head")
+    select = partialmethod(_then, "select")
+    unique = partialmethod(_then, "unique")
+    with_columns = partialmethod(_then, "with_columns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +71,7 @@ def reached(numbers: nw.Expr, cuts: Iterable[float]) -> nw.Expr:
     return sum(((numbers >= float(cut)).cast(nw.Int32) for cut in cuts), nw.lit(0))
 
 
-def numbered(frame: Frame) -> Frame:
+def numbered(frame: Query) -> Query:
     """With its columns called c0, c1 and so on: engines read dots and letter case differently."""
     native, names = frame.to_native(), [f"c{at}" for at in range(len(frame.columns))]
     if frame.implementation.is_duckdb():
@@ -58,13 +80,15 @@ def numbered(frame: Frame) -> Frame:
         native = native.toDF(*names)
     else:
         return frame.rename(dict(zip(frame.columns, names, strict=True)))
-    renamed: Frame = nw.from_native(native)
+    renamed: Query = nw.from_native(native)
     return renamed
 
 
 def collect(frame: Frame) -> pl.DataFrame:
-    with refusing():
-        return pl.DataFrame(columns_from_arrow(frame.collect(backend="pyarrow").to_native()))
+    with _ONE_AT_A_TIME, refusing():
+        query = frame.build()
+        found = query.collect(backend="pyarrow").to_native().select(query.columns)
+    return pl.DataFrame(columns_from_arrow(found))
 
 
 @contextmanager

@@ -69,7 +69,7 @@ class LazyTable:
 
     def spread(self) -> "LazyTable":
         """With the fields of its structs and the places of its vectors as columns, as in a file."""
-        schema = self.frame.collect_schema()
+        schema = self.frame.build().collect_schema()
         nested = [name for name, dtype in schema.items() if dtype in (nw.Struct, nw.List)]
         headers, parts = dict(zip(schema, self.headers, strict=True)), {}
         for column in collect(self.frame.select(nested).head(_HEAD_ROWS)) if nested else ():

@@ -102,7 +102,7 @@ def residuals_of(chance: Kind, margins: Sequence[Kind]) -> list[Kind]:
     order = np.argsort(chance.numbers)
 
     def is_steady(values: Array) -> bool:
-        steps = np.sign(np.diff(values))
+        steps = np.sign(np.diff(values[np.isfinite(values)]))
         return bool(abs(steps.sum()) > max(0.9 * np.count_nonzero(steps), NO_ACCIDENT))
 
     def is_residual(values: Array) -> bool:
