@@ -8,7 +8,7 @@ from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.roles.points import predicted_name, score_name, truth_name
-from cutline.reading.table import Column, Table, Written, column_names, unique_names
+from cutline.reading.table import Column, Table, Written, column_names, named_apart
 
 ROW_BY_ROW = ""
 _MOST_IDS = 6
@@ -71,12 +71,11 @@ def join(first: Table, second: Table, on: str | None) -> Table:
     if not right.columns:
         raise InputError(f"{second.name} has no column besides the id.")
     taken = {column.name for column in left.columns}
-    wanted = [c.name for c in left.columns]
-    wanted += [f"{c.name} ({second.name})" if c.name in taken else c.name for c in right.columns]
-    columns = tuple(
-        replace(column, name=name)
-        for column, name in zip(left.columns + right.columns, unique_names(wanted), strict=True)
+    added = (
+        replace(c, name=f"{c.name} ({second.name})") if c.name in taken else c
+        for c in right.columns
     )
+    columns = named_apart([*left.columns, *added])
     how = f"on {quoted(link)}" if link else "row by row"
     notes = [*first.notes, *second.notes, f"{second.name} is joined to it {how}.", *notes]
     return replace(
@@ -113,9 +112,8 @@ def find_link(first: Table, second: Table, on: str | None) -> Link | None:
         links = [link for link in links if link.overlap == 1]
     if not links:
         return None
-    left, right = (
-        dict.fromkeys(getattr(k, side) for k in own or links) for side in ("left", "right")
-    )
+    left = dict.fromkeys(link.left for link in own or links)
+    right = dict.fromkeys(link.right for link in own or links)
     raise Doubt(
         f"Which ids pair the rows? {first.name} has {column_names([*left])}, and {second.name} has "
         f"{column_names([*right])}. They are in different orders, or are not the same ids.",
@@ -163,7 +161,7 @@ def _given_link(first: Table, second: Table, on: str) -> Link:
 
 
 def _ids(column: Column) -> pl.Series:
-    if column.values.dtype.is_nested() or column.values.dtype == pl.Binary:
+    if not column.is_plain:
         raise InputError(f"Column {quoted(column.name)} holds {column.values.dtype}, not ids.")
     text = column.values.cast(pl.String).str.strip_chars()
     return text.str.replace(r"^(\d+)\.0$", "$1").replace("", None).alias("id")
@@ -246,10 +244,9 @@ def stack(positives: Table, negatives: Table) -> Table:
         values = pl.concat(parts, how="vertical_relaxed").to_series()
         header = upper.header if len(pairs) > 1 else "score"
         columns.append(Column(header, header, values, origin))
-    titles = unique_names([column.header for column in columns])
     return Table(
         name,
-        tuple(replace(c, name=title) for c, title in zip(columns, titles, strict=True)),
+        named_apart(columns),
         tuple(Written(column.header, column.values.clone) for column in columns),
         (f"The rows of {positives.name} are positive, and those of {negatives.name} negative.",),
     )

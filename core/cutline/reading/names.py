@@ -32,6 +32,7 @@ SURE_TRUTH = _keys(
     "reference references"
 )
 LIKELY_TRUTH = _keys("label labels target targets y class outcome response")
+TRUTH = SURE_TRUTH | LIKELY_TRUTH
 TRUTH_WORDS = _keys("true truth actual actuals real gold gt observed obs expected reference")
 CLASS_WORDS = _keys("label labels target outcome class")
 PREDICTED = _keys(
@@ -89,7 +90,11 @@ NEVER_TRUTH_WORDS = SPLIT | _keys(
     "wrong misclassified"
 )
 
-KNOWN = SURE_TRUTH | LIKELY_TRUTH | PREDICTED | SCORE - {"s"} | SURE_WEIGHT | ID_WORDS | POSITIVES
+KNOWN = TRUTH | PREDICTED | SCORE - {"s"} | SURE_WEIGHT | ID_WORDS | POSITIVES
+
+
+def is_score(name: str) -> bool:
+    return key(name) in SCORE or not SCORE_WORDS.isdisjoint(words(name))
 
 
 def subject(name: str) -> tuple[str, ...]:

@@ -6,12 +6,14 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import IO, Literal
 
-from cutline.errors import InputError, quoted
+from cutline.errors import Doubt, InputError, listed, quoted
 from cutline.reading import limits
 
 GZIP_MARK = b"\x1f\x8b"
@@ -56,6 +58,19 @@ class Source:
         """What to call a column that the file gives no name."""
         return Path(self.name.removesuffix(".gz")).stem
 
+    def which_table(self, problem: str, choices: Sequence[str]) -> Doubt:
+        return Doubt(f"{self.name} {problem} {listed(map(quoted, choices))}.", "sheet", choices)
+
+    @contextmanager
+    def refusing(self, damage: tuple[type[BaseException], ...], problem: str) -> Iterator[None]:
+        """Turns what a library raises at a damaged file into a message."""
+        try:
+            yield
+        except InputError:  # which is a ValueError too
+            raise
+        except damage as error:
+            raise InputError(f"{self.name} {problem}") from error
+
     def __post_init__(self) -> None:
         if self.separator not in (None, *SEPARATORS) or self.decimal not in (None, ".", ","):
             raise InputError(
@@ -67,19 +82,15 @@ class Source:
             )
 
 
-class _Stream(Protocol):
-    def read(self, size: int, /) -> bytes: ...
-
-
 def read_file(path: str | PathLike[str]) -> Source:
     """A path of "-" is standard input."""
     if path == "-":
-        return Source("standard input", _read_within_limit("standard input", sys.stdin.buffer))
+        return Source("standard input", read_within_limit("standard input", sys.stdin.buffer))
     file = Path(path)
     try:
         limits.check_bytes(file.name, file.stat().st_size)
         with file.open("rb") as stream:
-            data = stream.read() if file.is_file() else _read_within_limit(file.name, stream)
+            data = stream.read() if file.is_file() else read_within_limit(file.name, stream)
     except OSError as error:
         raise InputError(f"{quoted(path, 200)} cannot be read: {error.strerror}.") from error
     return Source(file.name, data)
@@ -117,7 +128,7 @@ def unpacked(source: Source) -> bytes:
         raise InputError(f"{quoted(source.name)} is a damaged gzip file: {error}.") from error
 
 
-def measure(name: str, stream: _Stream) -> int:
+def measure(name: str, stream: IO[bytes] | gzip.GzipFile) -> int:
     """The size of what unpacks from `stream`, which is refused if it is past a limit."""
     size = lines = objects = 0
     chunk = stream.read(2**22)
@@ -134,7 +145,8 @@ def measure(name: str, stream: _Stream) -> int:
     return size
 
 
-def _read_within_limit(name: str, stream: _Stream) -> bytes:
+def read_within_limit(name: str, stream: IO[bytes]) -> bytes:
+    """In pieces: in one call, what unpacks would be held twice."""
     kept = io.BytesIO()
     while chunk := stream.read(2**22):
         kept.write(chunk)

@@ -39,10 +39,15 @@ class Column:
     def key(self) -> str:
         return names.key(self.header)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its values can be read as text, unlike lists, objects and bytes."""
+        return not (self.values.dtype.is_nested() or self.values.dtype in (pl.Binary, pl.Object))
+
     @cached_property
     def sample(self) -> pl.Series:
         """Values from all along the column, as text."""
-        if self.values.dtype.is_nested() or self.values.dtype == pl.Binary:
+        if not self.is_plain:
             return pl.Series(dtype=pl.String)
         values = self.values.drop_nulls()
         return values.gather_every(len(values) // SAMPLE_ROWS + 1).cast(pl.String)
@@ -77,7 +82,7 @@ class Written:
 class Table:
     """`truth_columns` are those of a second file, and `unpaired` the rows that it left alone.
 
-    `separator` is that of a text file. `kept_bytes` are held for the sake of `written` alone.
+    `kept_bytes` are held for the sake of `written` alone.
     `separator` is the one to write CSV with. The rules in `where` took `filtered_out` rows away.
     """
 
@@ -130,8 +135,8 @@ class Table:
 
     def take(self, rows: pl.Series) -> "Table":
         """These rows alone, each still knowing its place in its file. A null is an empty row."""
-        origins = {c.origin: c.origin for c in self.columns}
-        origins = {o: replace(o, places=o.places.gather(rows)) for o in origins}
+        files = {column.origin for column in self.columns}
+        origins = {each: replace(each, places=each.places.gather(rows)) for each in files}
         taken = {
             c: replace(c, values=c.values.gather(rows), origin=origins[c.origin])
             for c in self.columns
@@ -163,6 +168,11 @@ def _let_go() -> pl.Series:
 
 def column_names(columns: Sequence[Column]) -> str:
     return listed(quoted(column.name) for column in columns)
+
+
+def named_apart(columns: Sequence[Column]) -> tuple[Column, ...]:
+    unique = unique_names([column.name for column in columns])
+    return tuple(replace(c, name=name) for c, name in zip(columns, unique, strict=True))
 
 
 def unique_names(headers: Sequence[str]) -> list[str]:

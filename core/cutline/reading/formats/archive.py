@@ -1,16 +1,14 @@
 """The tables in a zip archive."""
 
-import io
 import re
-import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.errors import InputError, quoted
 from cutline.reading import limits
 from cutline.reading.formats.unread import unread
-from cutline.reading.source import Source, measure
+from cutline.reading.source import Source, measure, read_within_limit
 
 _CLUTTER = r"(?i)(^|/)(\.[^./]|__MACOSX/|_SUCCESS$|readme|licen[cs]e|thumbs\.db|desktop\.ini)|/$"
 _TABLE = r"(?i)\.(csv|tsv|txt|jsonl?|ndjson|parquet|xlsx|np[yz]|feather|arrows?)(\.gz)?$"
@@ -42,13 +40,12 @@ def choose(source: Source, members: list[str]) -> str:
     if len(found) == 1:
         return found[0]
     problem = f"has no table {quoted(source.sheet)}, only" if wanted else "holds the tables"
-    raise Doubt(f"{source.name} {problem} {listed(map(quoted, members))}.", "sheet", members)
+    raise source.which_table(problem, members)
 
 
 def member(source: Source, zipped: zipfile.ZipFile, name: str) -> Source:
     with zipped.open(name) as stream:
         measure(source.name, stream)
-    with zipped.open(name) as stream:
-        kept = io.BytesIO()
-        shutil.copyfileobj(stream, kept)  # in one call, it would be held twice
-    return replace(source, name=quoted(PurePosixPath(name).name, 200)[1:-1], data=kept.getvalue())
+        stream.seek(0)
+        data = read_within_limit(source.name, stream)
+    return replace(source, name=quoted(PurePosixPath(name).name, 200)[1:-1], data=data)

@@ -4,8 +4,6 @@ import io
 import math
 import tokenize
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -23,6 +21,7 @@ from cutline.reading.source import Source
 from cutline.reading.table import Table
 
 NPY_MARK = npy.MAGIC_PREFIX
+_DAMAGE = (ValueError, TypeError, SyntaxError, tokenize.TokenError)
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class _Header:
 
 
 def read_npy(source: Source, data: bytes) -> Table:
-    with _refusing_damage(source):
+    with source.refusing(_DAMAGE, "is a damaged numpy file."):
         header = _header(io.BytesIO(data))
         if header.dtype.hasobject:
             raise _pickled(source.name)
@@ -51,7 +50,7 @@ def read_npz(source: Source, zipped: zipfile.ZipFile, members: list[str]) -> Tab
     files = {PurePosixPath(name).stem: name for name in members}
     if len(files) < len(members):
         files = {name.removesuffix(".npy"): name for name in members}
-    with _refusing_damage(source):
+    with source.refusing(_DAMAGE, "is a damaged numpy file."):
         headers = {}
         for key, name in files.items():
             with zipped.open(name) as stream:
@@ -74,16 +73,6 @@ def read_npz(source: Source, zipped: zipfile.ZipFile, members: list[str]) -> Tab
     notes += passed_over(pickled, "holding pickled Python objects")
     table = table_from_columns(source, columns, notes)
     return replace(table, sheet=chosen[0], sheets=choices) if choices else table
-
-
-@contextmanager
-def _refusing_damage(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (ValueError, TypeError, SyntaxError, tokenize.TokenError) as error:
-        raise InputError(f"{source.name} is a damaged numpy file.") from error
 
 
 def _pickled(what: str) -> InputError:

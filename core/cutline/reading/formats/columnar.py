@@ -10,7 +10,6 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cutline.errors import InputError
 from cutline.reading import limits
 from cutline.reading.formats.ipc_sizes import FILE_MARK, unpacked_size
 from cutline.reading.formats.nested import as_hex
@@ -32,7 +31,7 @@ _SHORT_TEXT_BYTES = 64
 
 
 def read_parquet(source: Source, data: bytes) -> Table:
-    try:
+    with source.refusing(_DAMAGE, "is a damaged Parquet file."):
         file = pq.ParquetFile(pa.BufferReader(data))
         schema = file.schema_arrow
         suits_polars = len(set(schema.names)) == len(schema) and all(map(_is_known, schema.types))
@@ -41,13 +40,11 @@ def read_parquet(source: Source, data: bytes) -> Table:
             columns = list(map(_unextended, pl.read_parquet(io.BytesIO(data)), schema.types))
         else:
             columns = columns_from_arrow(file.read())
-    except _DAMAGE as error:
-        raise InputError(f"{source.name} is a damaged Parquet file.") from error
     return _table(source, columns, schema)
 
 
 def read_arrow(source: Source, data: bytes) -> Table:
-    try:
+    with source.refusing(_DAMAGE, "is a damaged Arrow file."):
         reader = (pa.ipc.open_file if data.startswith(FILE_MARK) else pa.ipc.open_stream)(data)
         rows, values, size = unpacked_size(data)
         limits.check_shape(source.name, rows, len(reader.schema))
@@ -57,8 +54,6 @@ def read_arrow(source: Source, data: bytes) -> Table:
         table.validate(full=True)
         limits.check_bytes(source.name, sum(map(_most_decoded_bytes, table.columns)))
         columns = columns_from_arrow(table)
-    except _DAMAGE as error:
-        raise InputError(f"{source.name} is a damaged Arrow file.") from error
     return _table(source, columns, table.schema)
 
 

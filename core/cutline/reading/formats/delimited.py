@@ -1,7 +1,6 @@
 """CSV and its kin."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +11,7 @@ import polars as pl
 from cutline.errors import InputError
 from cutline.reading import limits, names
 from cutline.reading.formats.aligned import with_gaps_in_place
-from cutline.reading.formats.fields import Record, count_lines, records, with_line_feeds
+from cutline.reading.formats.fields import Record, count_lines, records
 from cutline.reading.formats.grid import filled_rows, table_below, too_many_fields
 from cutline.reading.formats.header import HEAD_ROWS, Header, find_header
 from cutline.reading.source import SEPARATORS, Source
@@ -22,14 +21,15 @@ _NO_SEPARATOR = "\x1f"
 _DIALECT_SAMPLE = 20_000
 _BATCH_CELLS = 500_000
 
+_Types = dict[str, type[pl.DataType]]
 Grid = tuple[pl.DataFrame, pl.Series]
 """Cells, and the line on which each row starts."""
 
 
 def read_delimited(source: Source, text: bytes) -> Table:
-    """`text` is UTF-8."""
-    text = with_line_feeds(text)
-    lines, separator = _first_lines(source, text), separator_of(source, text)
+    """`text` is UTF-8, and its lines end in line feeds."""
+    lines = _first_lines(source, text)
+    separator = _separator(source, lines)
     line_count = count_lines(source, text)
     limits.check_shape(source.name, line_count, 1)
     head = []
@@ -58,13 +58,14 @@ def read_delimited(source: Source, text: bytes) -> Table:
     row_names &= separator != "," or lines[-1].startswith('"')
     rows = None if len(places) == len(body[1]) else body[1].search_sorted(places)
 
-    def as_written(column: pl.Series) -> Callable[[], pl.Series]:
-        if column.dtype == pl.String:
-            return column.clone
-        return partial(_read_again, text, separator, header, int(column.name), rows)
+    def read_again(name: str) -> pl.Series:
+        """The text of a column that was parsed at once."""
+        cells = _scan(text, separator, header, {}).select(name).collect().to_series()
+        return cells if rows is None else cells.gather(rows)
 
-    table = table_below(source, header, grid, places, "line", row_names, separator, as_written)
-    is_kept = text is not source.data and any(kind != pl.String for kind in grid.dtypes)
+    parsed = {c.name: partial(read_again, c.name) for c in grid if c.dtype != pl.String}
+    table = table_below(source, header, grid, places, "line", row_names, separator, parsed)
+    is_kept = text is not source.data and bool(parsed)
     return replace(table, kept_bytes=len(text) * is_kept)
 
 
@@ -84,10 +85,9 @@ def _first_lines(source: Source, text: bytes) -> list[str]:
     raise InputError(f"{source.name} is empty.")
 
 
-def separator_of(source: Source, text: bytes) -> str:
+def _separator(source: Source, lines: list[str]) -> str:
     if source.separator:
         return SEPARATORS[source.separator]
-    lines = _first_lines(source, text)
     if names.key(lines[0]) in names.KNOWN and not re.search(r"[,;\t| ]", lines[0].strip()):
         return _NO_SEPARATOR  # one named column, whose values may hold commas or spaces
     longest = max(_DIALECT_SAMPLE // len(lines), 200)
@@ -107,28 +107,24 @@ def separator_of(source: Source, text: bytes) -> str:
     return dialect.delimiter or _NO_SEPARATOR
 
 
-def _schema(width: int) -> dict[str, type[pl.DataType]]:
+def _schema(width: int) -> _Types:
     return {str(at): pl.String for at in range(width)}
 
 
-def _usual_types(header: Header, separator: str) -> dict[str, type[pl.DataType]]:
+def _usual_types(header: Header, separator: str) -> _Types:
     """Columns named as a score or a truth are parsed at once. All others stay as written."""
-    types: dict[str, type[pl.DataType]] = {}
+    types: _Types = {}
     if header.names is None or not header.names[-2] or separator == " ":
         return types  # the names may not line up with the fields
     for name, cells in zip(header.names, header.first_rows.iter_columns(), strict=True):
-        is_score = names.key(name) in names.SCORE or names.SCORE_WORDS & set(names.words(name))
-        is_truth = names.key(name) in names.SURE_TRUTH | names.LIKELY_TRUTH
-        if is_truth and cells.str.contains(r"^-?\d$").all():
+        if names.key(name) in names.TRUTH and cells.str.contains(r"^-?\d$").all():
             types[cells.name] = pl.Int8
-        elif is_score and separator == "," and cells.str.contains(r"^-?0?\.\d").any():
+        elif separator == "," and names.is_score(name) and cells.str.contains(r"^-?0?\.\d").any():
             types[cells.name] = pl.Float64
     return types
 
 
-def _scan(
-    text: bytes, separator: str, header: Header, types: dict[str, type[pl.DataType]]
-) -> pl.LazyFrame:
+def _scan(text: bytes, separator: str, header: Header, types: _Types) -> pl.LazyFrame:
     return pl.scan_csv(
         text,
         has_header=False,
@@ -137,14 +133,6 @@ def _scan(
         schema=_schema(header.first_rows.width) | types,
         missing_columns="insert",
     )
-
-
-def _read_again(
-    text: bytes, separator: str, header: Header, at: int, rows: pl.Series | None
-) -> pl.Series:
-    """The text of a column that was parsed at once."""
-    cells = _scan(text, separator, header, {}).select(str(at)).collect().to_series()
-    return cells if rows is None else cells.gather(rows)
 
 
 def _read_fast(text: bytes, separator: str, header: Header, line_count: int) -> Grid | None:

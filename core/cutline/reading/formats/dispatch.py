@@ -10,12 +10,13 @@ from cutline.errors import Doubt, InputError
 from cutline.reading.formats import archive
 from cutline.reading.formats.arrays import NPY_MARK, read_npy, read_npz
 from cutline.reading.formats.delimited import read_delimited
-from cutline.reading.formats.fields import with_line_feeds
 from cutline.reading.formats.json_records import read_json
 from cutline.reading.formats.text import decoded
 from cutline.reading.formats.unread import refuse_known, unread
 from cutline.reading.source import JSON_START, Source, unpacked
 from cutline.reading.table import Table
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
 def read_table(source: Source, is_member: bool = False) -> Table:
@@ -30,23 +31,18 @@ def read_table(source: Source, is_member: bool = False) -> Table:
         return read_npy(source, data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         refuse_known(source.name, data)
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as zipped:
-                return _read_zip(source, data, zipped, is_member)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            problem = "is a damaged zip archive, and no Excel workbook that can be read."
-            raise InputError(f"{source.name} {problem}") from error
+        problem = "is a damaged zip archive, and no Excel workbook that can be read."
+        with source.refusing(_DAMAGE, problem), zipfile.ZipFile(io.BytesIO(data)) as zipped:
+            return _read_zip(source, data, zipped, is_member)
     text, notes = decoded(source, data)
     # An array of bare values could as well be a line of CSV, so there the name decides.
-    if re.match(JSON_START, text) or (".json" in source.name and re.match(rb"\s*\[", text)):
-        table = read_json(source, with_line_feeds(text))
-    else:
-        table = read_delimited(source, text)
+    is_json = re.match(JSON_START, text) or (".json" in source.name and re.match(rb"\s*\[", text))
+    table = read_json(source, text) if is_json else read_delimited(source, text)
     return replace(table, notes=table.notes + notes)
 
 
 def read_text(source: Source) -> str:
-    return with_line_feeds(as_utf8(source, unpacked(source))).decode()
+    return as_utf8(source, unpacked(source)).decode()
 
 
 def as_utf8(source: Source, data: bytes) -> bytes:

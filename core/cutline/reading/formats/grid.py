@@ -1,6 +1,6 @@
 """From the cells below a header to a table, without blank rows and columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -20,9 +20,12 @@ def table_below(
     unit: str,
     row_names: bool = False,
     separator: str = ",",
-    as_written: Callable[[pl.Series], Callable[[], pl.Series]] = lambda column: column.clone,
+    as_written: Mapping[str, Callable[[], pl.Series]] = {},
 ) -> Table:
-    """`row_names` allows R's header, which leaves the first column unnamed."""
+    """`row_names` allows R's header, which leaves the first column unnamed.
+
+    `as_written` fetches the columns that `body` does not hold as the file has them.
+    """
     notes, columns = [], body.get_columns()
     if skipped := header.rows_of_text:
         notes.append(f"Skipped {skipped} {unit}{'s' * (skipped > 1)} of text above the data.")
@@ -30,7 +33,7 @@ def table_below(
         notes.append("There is no header, so the columns go by number.")
     titles = list(header.written or map(str, range(1, len(columns) + 1)))
     used = [at for at, column in enumerate(columns) if not _is_blank(column)]
-    named = [at for at, name in enumerate(header.names or ()) if name]
+    named = header.named
     if named and used and used[-1] > named[-1]:
         beyond = [at for at in used if at > named[-1]]
         is_usual = len(beyond) == 1 and 2 * _has_value(columns[beyond[0]]).sum() > len(body)
@@ -44,7 +47,8 @@ def table_below(
     table = make_table(source, values, headers, unit, places, notes, separator=separator)
     # A column with neither name nor values is of no use, but is copied to keep the others' places.
     copied = {*kept, *(at for at, cell in enumerate(header.written) if cell is not None)}
-    written = (Written(titles[at] or "", as_written(columns[at])) for at in sorted(copied))
+    cells = [as_written.get(column.name, column.clone) for column in columns]
+    written = (Written(titles[at] or "", cells[at]) for at in sorted(copied))
     return replace(table, written=tuple(written))
 
 

@@ -32,6 +32,11 @@ class Header:
     def names(self) -> list[str] | None:
         return [(cell or "").strip() for cell in self.written] or None
 
+    @property
+    def named(self) -> list[int]:
+        """The places of the columns that have a name."""
+        return [at for at, name in enumerate(self.names or ()) if name]
+
 
 @dataclass(frozen=True)
 class _Cell:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.errors import InputError, listed, quoted
 from cutline.reading import names
 from cutline.reading.source import Source
 
-_TRUTH_OR_SCORE = (names.SURE_TRUTH | names.LIKELY_TRUTH | names.SCORE) - {"class"}
+_TRUTH_OR_SCORE = (names.TRUTH | names.SCORE) - {"class"}
 
 
 def of_one_length(source: Source, lengths: Mapping[str, int]) -> tuple[list[str], tuple[str, ...]]:
@@ -27,12 +27,7 @@ def of_one_length(source: Source, lengths: Mapping[str, int]) -> tuple[list[str]
     choices = tuple(group[0] for group in tables)
     if chosen := next((group for group in tables if source.sheet in group), None):
         return chosen, choices
-    raise Doubt(
-        f"{source.name} holds tables of different lengths: those with "
-        f"{listed(map(quoted, choices))}.",
-        "sheet",
-        choices,
-    )
+    raise source.which_table("holds tables of different lengths: those with", choices)
 
 
 def _refuse_unequal(source: Source, lengths: Mapping[str, int]) -> None:

@@ -6,6 +6,7 @@ An object gives a column for each field, as in `gold.spam`, and a vector one for
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -77,12 +78,10 @@ def plain(values: pl.Series) -> pl.Series:
 
 
 def _binary_as_text(values: pl.Series) -> pl.Series:
-    try:
+    with suppress(pl.exceptions.ComputeError):
         text = values.cast(pl.String)
         if not text.str.contains(r"[\x00-\x08]").any():
             return text
-    except pl.exceptions.ComputeError:
-        pass
     return as_hex(values)
 
 

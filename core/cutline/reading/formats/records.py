@@ -13,7 +13,7 @@ from cutline.reading import limits
 from cutline.reading.formats.json_values import Records, cell
 from cutline.reading.formats.nested import working_columns
 from cutline.reading.source import Source
-from cutline.reading.table import Column, Origin, Table, Written, unique_names
+from cutline.reading.table import Column, Origin, Table, Written, named_apart
 from cutline.reading.values.file_mark import file_mark
 
 
@@ -37,10 +37,7 @@ def make_table(
     decimal = source.decimal or file_mark(values, separator)
     origin = Origin(source.name, unit, places, decimal, source.decimal is not None)
     headers = [" ".join(header.split()) for header in headers]
-    columns = tuple(
-        Column(name, header, column, origin)
-        for name, header, column in zip(unique_names(headers), headers, values, strict=True)
-    )
+    columns = named_apart([Column(h, h, c, origin) for h, c in zip(headers, values, strict=True)])
     return Table(source.name, columns, written, tuple(notes), separator=separator)
 
 

@@ -12,7 +12,7 @@ _WESTERN = (
 
 
 def decoded(source: Source, data: bytes) -> tuple[bytes, tuple[str, ...]]:
-    """The text in UTF-8, and notes on how it was read."""
+    """The text in UTF-8 with a line feed at each line's end, and notes on how it was read."""
     refuse_known(source.name, data)
     notes: tuple[str, ...] = ()
     if source.encoding is not None:
@@ -43,7 +43,7 @@ def decoded(source: Source, data: bytes) -> tuple[bytes, tuple[str, ...]]:
             f"{source.name} is in no format that Cutline reads. "
             "Save it as CSV in UTF-8, or as .xlsx, Parquet or JSON Lines."
         )
-    return _unfenced(data), notes
+    return _unfenced(with_line_feeds(data)), notes
 
 
 def _is_binary(data: bytes) -> bool:
@@ -68,5 +68,4 @@ def _unfenced(text: bytes) -> bytes:
     """Without the fence of a table copied from a chat."""
     if not text.startswith(b"```"):
         return text
-    text = with_line_feeds(text)
     return text[max(text.find(b"\n"), 0) :].rstrip().removesuffix(b"```")

@@ -9,10 +9,10 @@ import fastexcel
 import numpy as np
 import polars as pl
 
-from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.errors import InputError, listed, quoted
 from cutline.reading.formats import sheet_xml
 from cutline.reading.formats.grid import filled_rows, table_below
-from cutline.reading.formats.header import Header, find_header
+from cutline.reading.formats.header import find_header
 from cutline.reading.source import Source
 from cutline.reading.table import Table, Written
 
@@ -23,21 +23,17 @@ _DAMAGE = (fastexcel.FastExcelError, RuntimeError, ParseError, KeyError, StopIte
 
 def read_workbook(source: Source, data: bytes, zipped: zipfile.ZipFile) -> Table:
     sheet_xml.check_size(source, zipped)
-    try:
+    with source.refusing(_DAMAGE, "is a damaged workbook. Save it again."):
         book = fastexcel.read_excel(data)
         sheet = _choose_sheet(source, book)
         path = sheet_xml.path_of(zipped, sheet)
-        formulas, merged = (
-            sheet_xml.bare_formulas(zipped, path),
-            sheet_xml.merged_rows(zipped, path),
-        )
+        formulas = sheet_xml.bare_formulas(zipped, path)
+        merged = sheet_xml.merged_rows(zipped, path)
         grid = _with_cells(_cells(book, sheet), sheet_xml.long_numbers(zipped, path))
-    except _DAMAGE as error:
-        raise InputError(f"{source.name} is a damaged workbook. Save it again.") from error
     places = pl.int_range(1, len(grid) + 1, eager=True)
     header = find_header(source, *filled_rows(grid, places), "row")
-    beside = _beside(header, grid)
-    width = grid.width - len(beside)
+    width = header.named[-1] + 1 if header.named else grid.width
+    beside = grid.columns[width:]
     header = replace(header, written=header.written[:width])
 
     below = places >= header.first_place
@@ -47,15 +43,11 @@ def read_workbook(source: Source, data: bytes, zipped: zipfile.ZipFile) -> Table
     body = _with_cells(grid, formulas)[places - 1, :width]
     tops = _merged_tops(merged, body, places)
     body = body.with_columns(body[name].gather(rows) for name, rows in tops.items())
-    typed = {
-        name: column.gather(places - header.first_place).gather(
-            tops.get(name, np.arange(len(body)))
-        )
-        for name, column in _typed(book, sheet, body, header.first_place).items()
-    }
-    table = table_below(
-        source, header, body, places, "row", as_written=lambda c: typed.get(c.name, c).clone
-    )
+    typed = {}
+    for column in _typed(book, sheet, body, header.first_place):
+        rows = tops.get(column.name, np.arange(len(body)))
+        typed[column.name] = column.gather(places - header.first_place).gather(rows).clone
+    table = table_below(source, header, body, places, "row", as_written=typed)
 
     notes = list(table.notes)
     if tops:
@@ -80,18 +72,16 @@ def _choose_sheet(source: Source, book: fastexcel.ExcelReader) -> str:
         for name in sorted(book.sheet_names, key=lambda name: name != source.sheet):
             if name.strip().casefold() == source.sheet.strip().casefold():
                 return name
-        problem, choices = f"has no sheet {quoted(source.sheet)}, only", book.sheet_names
-    elif len(book.sheet_names) == 1:
+        raise source.which_table(f"has no sheet {quoted(source.sheet)}, only", book.sheet_names)
+    if len(book.sheet_names) == 1:
         return book.sheet_names[0]
-    else:
-        sheets = [book.load_sheet(name, header_row=None, n_rows=0) for name in book.sheet_names]
-        shown = [sheet for sheet in sheets if sheet.visible == "visible" and sheet.total_height]
-        choices = [s.name for s in shown if s.total_height > 2 and s.width > 1]
-        choices = choices or [sheet.name for sheet in shown] or book.sheet_names[:1]
-        if len(choices) == 1:
-            return choices[0]
-        problem = "has tables on the sheets"
-    raise Doubt(f"{source.name} {problem} {listed(map(quoted, choices))}.", "sheet", choices)
+    sheets = [book.load_sheet(name, header_row=None, n_rows=0) for name in book.sheet_names]
+    shown = [sheet for sheet in sheets if sheet.visible == "visible" and sheet.total_height]
+    choices = [sheet.name for sheet in shown if sheet.total_height > 2 and sheet.width > 1]
+    choices = choices or [sheet.name for sheet in shown] or book.sheet_names[:1]
+    if len(choices) == 1:
+        return choices[0]
+    raise source.which_table("has tables on the sheets", choices)
 
 
 def _cells(book: fastexcel.ExcelReader, sheet: str) -> pl.DataFrame:
@@ -122,12 +112,6 @@ def _with_cells(grid: pl.DataFrame, cells: dict[int, dict[int, str]]) -> pl.Data
     return grid
 
 
-def _beside(header: Header, grid: pl.DataFrame) -> list[str]:
-    """The columns past the last name."""
-    named = [at for at, name in enumerate(header.names or ()) if name]
-    return grid.columns[named[-1] + 1 :] if named else []
-
-
 def _merged_tops(
     merged: dict[int, list[tuple[int, int]]], body: pl.DataFrame, places: pl.Series
 ) -> dict[str, pl.Series]:
@@ -144,11 +128,11 @@ def _merged_tops(
 
 def _typed(
     book: fastexcel.ExcelReader, sheet: str, body: pl.DataFrame, first_row: int
-) -> dict[str, pl.Series]:
+) -> list[pl.Series]:
     """From `first_row` down, the columns that hold only dates, times or booleans."""
     wanted = {c.name for c in body if c.count() and c.str.contains(_DATE_OR_BOOLEAN).all()}
     if not wanted:
-        return {}
+        return []
     try:
         found = book.load_sheet(
             sheet,
@@ -157,9 +141,9 @@ def _typed(
             schema_sample_rows=None,
             use_columns=lambda column: str(column.absolute_index) in wanted,
         )
-        return {c.name: _narrowed(c) for c in _loaded(found) if c.dtype != pl.String}
+        return [_narrowed(column) for column in _loaded(found) if column.dtype != pl.String]
     except fastexcel.UnsupportedColumnTypeCombinationError:
-        return {}
+        return []
 
 
 def _narrowed(column: pl.Series) -> pl.Series:

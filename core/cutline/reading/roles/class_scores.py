@@ -126,17 +126,23 @@ class ClassScores:
         places = {label_key(label): at for at, label in enumerate(order)}
         if sample is None or len(sample.names) < 2:
             return 0
+        own = [places.get(label_key(name), -1) for name in sample.names]
         rises = table - table.mean(axis=0)
-        return float(
-            np.mean(
-                [
-                    rises[sample.codes == code].mean(axis=0).argmax() == places.get(label_key(name))
-                    for code, name in enumerate(sample.names)
-                ]
-            )
-        )
+        tops = [rises[sample.codes == code].mean(axis=0).argmax() for code in range(len(own))]
+        return float(np.mean(np.equal(tops, own)))
 
-    def other_logit(self, score: Kind) -> Kind | None:
+    def notes(self, score: Kind) -> list[str]:
+        """What to know if only this column is cut."""
+        said = [each.note for each in self.matchings if each.by_position and score in each.classes]
+        if other := self._other_logit(score):
+            said.append(
+                f"Only {quoted(score.column.name)} is cut, but a model with two logits goes by its "
+                f"lead over {quoted(other.column.name)}. Save that difference, or the softmax, "
+                "as the score."
+            )
+        return said
+
+    def _other_logit(self, score: Kind) -> Kind | None:
         """The other of two logits, unless it mirrors `score` and so adds nothing."""
         others = [kind for kind in self.named if kind is not score and kind.is_margin]
         if score not in self.named or not score.is_margin or len(others) != 1:

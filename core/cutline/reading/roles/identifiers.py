@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.table import SAMPLE_ROWS, Column
+from cutline.reading.table import Column
 from cutline.reading.values.dates import holds_dates
 
 
@@ -68,12 +69,10 @@ _FEW, _MANY = 12, 60
 
 def identifies(column: Column) -> bool:
     """By its name or by its values, whether or not they repeat."""
-    values = column.values.drop_nulls()
-    if values.dtype.is_nested() or values.dtype in (pl.Binary, pl.Object):
+    if not column.is_plain:
         return True
-    different = values.unique().sort()
-    texts = different.gather_every(len(different) // SAMPLE_ROWS + 1).cast(pl.String)
-    texts = texts.str.strip_chars()
+    different = column.values.drop_nulls().unique().sort()
+    texts = replace(column, values=different).sample.str.strip_chars()
     if set(texts.str.to_lowercase()) <= _YES_OR_NO | {""}:
         return False
     words = _split(column.header)
@@ -86,7 +85,7 @@ def identifies(column: Column) -> bool:
     if not is_described and (not words or (_ID_WORDS | _PERSONAL).intersection(words)):
         return True
     kind = Kind(column)
-    if kind.is_numeric and kind.has_fractions:
+    if kind.has_fractions:
         return False
     if _has_sure_id(texts):
         return True

@@ -10,18 +10,17 @@ from cutline.caching import cached_property
 from cutline.counts.arrays import Array
 from cutline.reading import limits, names
 from cutline.reading.roles.layout import Layout
-from cutline.reading.table import Column, Table
+from cutline.reading.table import SAMPLE_ROWS, Column, Table
 from cutline.reading.values import spelling
 from cutline.reading.values.classes import NO_CLASS, Classes, read_classes
 
-_SAMPLE_ROWS = 2000
 _FEW_LABELS = 50
 
 
 @lru_cache(4)
 def _sample_rows(height: int) -> pl.Series:
     """The same for all columns of a table. Even steps could fall in with a pattern of the rows."""
-    rows = np.random.default_rng(0).choice(height, min(height, _SAMPLE_ROWS), replace=False)
+    rows = np.random.default_rng(0).choice(height, min(height, SAMPLE_ROWS), replace=False)
     return pl.Series(np.sort(rows))
 
 
@@ -35,7 +34,7 @@ class Kind:
     @cached_property
     def cells(self) -> pl.Series:
         values, rows = self.column.values, _sample_rows(len(self.column.values))
-        if values.dtype.is_nested() or values.dtype == pl.Binary:
+        if not self.column.is_plain:
             return pl.repeat(None, len(rows), dtype=pl.String, eager=True)
         return values.gather(rows).cast(pl.String)
 
@@ -70,7 +69,7 @@ class Kind:
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        if self.classes and len(self.classes.names) == 1 and len(self.column.values) > _SAMPLE_ROWS:
+        if self.classes and len(self.classes.names) == 1 and len(self.column.values) > SAMPLE_ROWS:
             # A rare class may be missing from the sample.
             different = self.column.values.unique().head(_FEW_LABELS)
             return read_classes(replace(self.column, values=different)).names
@@ -119,9 +118,9 @@ class Kind:
         """Whole numbers that never repeat may be scores, but only a name can say so."""
         return self.is_named_as_id or self.is_all_different
 
-    @property
+    @cached_property
     def is_named_as_score(self) -> bool:
-        return self.column.key in names.SCORE or bool(self.words & names.SCORE_WORDS)
+        return names.is_score(self.column.header)
 
 
 def other_columns(table: Table, layout: Layout) -> list[Kind]:

@@ -6,12 +6,7 @@ from cutline.caching import cached_property
 from cutline.reading import names
 from cutline.reading.roles import relations
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.roles.points import (
-    HINTED,
-    predicted_name,
-    score_name,
-    truth_name,
-)
+from cutline.reading.roles.points import HINTED, predicted_name, score_name, truth_name
 
 
 class Outputs:
@@ -25,7 +20,7 @@ class Outputs:
         second: set[Kind],
     ) -> None:
         self.kinds, self.given, self.predicted, self.second = kinds, given, predicted, second
-        self.labels = [k for k in kinds if k not in given and could_be_classes(k)]
+        self.labels = [k for k in kinds if k not in given and _could_be_classes(k)]
         self.scores = list(given) or _without_residuals([k for k in kinds if _could_be_score(k)])
         self.said = [k for k in [*self.labels, predicted] if k and predicted_name(k) > 0]
         self.sets = [s for s in relations.sets_of_chances(kinds) if not self._is_a_confidence(s)]
@@ -42,7 +37,7 @@ class Outputs:
         return {s for s in self.scores for k in self.said if relations.cut_gap(k, s) is not None}
 
 
-def could_be_classes(kind: Kind) -> bool:
+def _could_be_classes(kind: Kind) -> bool:
     """Many labels, or labels that never repeat, need a name to say that they are classes."""
     if kind.has_fractions:
         return False

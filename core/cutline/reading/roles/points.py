@@ -26,9 +26,8 @@ def truth_name(kind: Kind) -> float:
 def score_name(kind: Kind) -> float:
     if kind.column.key in names.SCORE:
         return USUAL
-    if kind.is_named_as_score or (
-        names.words(kind.column.header)[:1] == ("p",) and kind.is_probability
-    ):
+    starts_with_p = names.words(kind.column.header)[:1] == ("p",)
+    if kind.is_named_as_score or (starts_with_p and kind.is_probability):
         return HINTED
     return AGAINST if kind.words & names.NEVER_SCORE_WORDS or truth_name(kind) == SURE else 0
 

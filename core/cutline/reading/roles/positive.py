@@ -86,19 +86,19 @@ def _given_class(columns: Columns) -> str | None:
 def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
     """The class that the scores point to, or with a score for each, the first or a rare one."""
     classes = columns.classes
+    sizes = dict(zip(classes.names, classes.sizes, strict=True))
+    rarest = min(sizes, key=sizes.__getitem__)
     if not len(classes.codes):  # only the sizes of the classes are known
-        return classes.names[int(np.argmin(classes.sizes))]
+        return rarest
     if len(named) > 1 and set(named.values()) <= set(classes.names):
-        sizes = {
-            str(name): classes.sizes[classes.names.index(str(name))] for name in named.values()
-        }
-        first, rarest = next(iter(sizes)), min(sizes, key=sizes.__getitem__)
-        return rarest if 2 * sizes[rarest] < sizes[first] else first
+        scored = list(map(str, named.values()))
+        rarest = min(scored, key=sizes.__getitem__)
+        return rarest if 2 * sizes[rarest] < sizes[scored[0]] else scored[0]
     score = columns.given("score") or columns.only_score()
     kind, said = columns.kind(score), columns.predicted
     is_high = kind.lies_between(0.5, 1) or kind.lies_between(50, 100)
     if said and is_high and cut_gap(columns.kind(said), kind) is None:
-        return classes.names[int(np.argmin(classes.sizes))]  # a confidence points to no class
+        return rarest  # a confidence points to no class
     scores = read_numbers(score, "score")
     usable = (classes.codes >= 0) & np.isfinite(scores)
     codes, size = classes.codes[usable], len(classes.names)

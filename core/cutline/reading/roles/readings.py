@@ -114,10 +114,8 @@ class Reading:
         if self._outputs.given:
             return list(self._outputs.given)
         said = self._said_by_name
-        found = front_runners(
-            {k: p for k, p in self._score_points.items() if k not in said}, MARGIN
-        )
-        return _distinct(found, relations.are_identical)
+        points = {kind: own for kind, own in self._score_points.items() if kind not in said}
+        return _distinct(front_runners(points, MARGIN), relations.are_identical)
 
     @property
     def possible_scores(self) -> list[Kind]:
@@ -233,9 +231,7 @@ class Reading:
         outputs = [*chances, *(k for k in self.predicted[:1] if predicted_name(k) > 0)]
         paired = max(map(self._names_the_truth, outputs), default=0)
         # Any column of 0 and 1 has a score for its class 1.
-        has_own_labels = len(self._labels) > 2 or (
-            len(self._labels) > 1 and not self.truth.is_numeric
-        )
+        has_own_labels = len(self._labels) > (2 if self.truth.is_numeric else 1)
         for kind in self.scores[:1] if has_own_labels else ():
             label = names.key(self.class_scores.classes.get(kind, ""))
             paired += self._names_a_class(kind) * (label in kind.column.key)

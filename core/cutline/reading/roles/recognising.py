@@ -10,11 +10,7 @@ from cutline.reading.roles.class_scores import Matching
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.roles.layout import ROLES, UNUSED, Layout
 from cutline.reading.roles.outputs import Outputs
-from cutline.reading.roles.points import (
-    predicted_name,
-    score_name,
-    truth_name,
-)
+from cutline.reading.roles.points import predicted_name, score_name, truth_name
 from cutline.reading.roles.readings import Reading, best_truths
 from cutline.reading.table import Column, Table, column_names
 from cutline.reading.values.classes import Classes, read_classes
@@ -78,10 +74,9 @@ class Columns:
                 raise Doubt(f"Which column counts the {role}?", role)
             found.append(column)
         positives, negatives = found
-        has_truth = any(k.column.key in names.SURE_TRUTH | names.LIKELY_TRUTH for k in free)
-        return (
-            (positives, negatives) if positives and negatives and (asked or not has_truth) else None
-        )
+        has_truth = any(k.column.key in names.TRUTH for k in free)
+        is_wanted = asked or not has_truth
+        return (positives, negatives) if positives and negatives and is_wanted else None
 
     @cached_property
     def _outputs(self) -> Outputs:
@@ -143,9 +138,8 @@ class Columns:
         return found[0].column if len(found) == 1 else None
 
     def only_predicted(self) -> Column:
-        return self._only(
-            self._reading.predicted, self._reading.possible_predicted, "predicted"
-        ).column
+        reading = self._reading
+        return self._only(reading.predicted, reading.possible_predicted, "predicted").column
 
     @cached_property
     def weight(self) -> Column | None:
@@ -224,23 +218,11 @@ class Columns:
                 f"{quoted(self.truth.name)} is taken for what really happened, as the model's "
                 f"output fits it better than {column_names(others)}."
             )
-        if self.predicted and self.layout.predicted is None:
-            kind = self.kind(self.predicted)
-            if predicted_name(kind) <= 0:
-                said.append(f"{quoted(kind.column.name)} is taken for the model's own answer.")
-        for matching in reading.class_scores.matchings:
-            if (
-                len(scores) == 1
-                and matching.by_position
-                and self.kind(scores[0]) in matching.classes
-            ):
-                said.append(matching.note)
-        if len(scores) == 1 and (other := reading.class_scores.other_logit(self.kind(scores[0]))):
-            said.append(
-                f"Only {quoted(scores[0].name)} is cut, but a model with two logits goes by its "
-                f"lead over {quoted(other.column.name)}. Save that difference, or the softmax, "
-                "as the score."
-            )
+        guessed = self.predicted if self.layout.predicted is None else None
+        if guessed and predicted_name(self.kind(guessed)) <= 0:
+            said.append(f"{quoted(guessed.name)} is taken for the model's own answer.")
+        if len(scores) == 1:
+            said += reading.class_scores.notes(self.kind(scores[0]))
         return said
 
     def _only(self, found: Sequence[Kind], possible: Sequence[Kind], role: str) -> Kind:

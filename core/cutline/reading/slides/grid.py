@@ -130,7 +130,8 @@ def _plain_grid(lines: Sequence[Line], body: tuple[int, ...]) -> Grid:
     if len(set(named)) < len(named) and grid.width > 2:  # "class 0", "class 1"
         grid = _grid(lines, body, grid.width - 1)
     elif any(is_number(cell) for at in body for cell in lines[at].cells[: -grid.width][-1:]):
-        longest, shortest = (pick((lines[at] for at in body), key=_values) for pick in (max, min))
+        rows = [lines[at] for at in body]
+        longest, shortest = (pick(rows, key=lambda line: line.values) for pick in (max, min))
         raise InputError(
             f"The rows {quoted(longest)} and {quoted(shortest)} differ in length. "
             "Write 0 in an empty cell."
@@ -141,19 +142,12 @@ def _plain_grid(lines: Sequence[Line], body: tuple[int, ...]) -> Grid:
     return replace(grid, places=[place.get(at) for at in range(grid.width)])
 
 
-def _values(line: Line) -> int:
-    return line.values
-
-
 def _with_own_names(grid: Grid, size: int) -> Grid:
     """A line above with a label for each column names the classes, unless the rows do."""
     for at in _above(grid.body):
         line = grid.lines[at]
-        if (
-            line.values == len(line.cells)
-            or labels.only_names_axes(str(line))
-            or labels.is_caption(line)
-        ):
+        is_title = labels.only_names_axes(str(line)) or labels.is_caption(line)
+        if is_title or line.values == len(line.cells):
             continue
         for way, heading in enumerate(labels.headings(line, grid.rows.names)):
             for padded in (heading, [*heading, ""])[: 1 + (grid.width > 2)]:

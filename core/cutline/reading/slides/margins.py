@@ -109,9 +109,8 @@ def _without_both_totals(
         rest = {r: c for r, c in pairs.items() if r != row}
         if _NEVER_A_CLASS.search(name):
             return rest
-        if rows.is_sum(row, list(rest), list(pairs.values())) and columns.is_sum(
-            column, list(rest.values()), list(pairs)
-        ):
+        row_adds_up = rows.is_sum(row, list(rest), list(pairs.values()))
+        if row_adds_up and columns.is_sum(column, list(rest.values()), list(pairs)):
             is_plain = not name and rows.numbers[row, column] >= _TOO_FEW_TO_BE_SURE
             if is_named or is_plain or classes == len(rest):
                 return rest

@@ -82,12 +82,8 @@ class Classes:
         for rank, code in enumerate(ranked):
             size = self.sizes[code]
             part = f"{size:,} row{'s' * (size != 1)}"
-            if (
-                len(self.codes)
-                and len(ranked) > 2
-                and rank < 12
-                and (rank > 1 or size == self.sizes[ranked[2]])
-            ):
+            is_rare = len(ranked) > 2 and size <= self.sizes[ranked[2]]
+            if len(self.codes) and is_rare and rank < 12:
                 part += f", first on {self.column.place(int((self.codes == code).argmax()))}"
             parts.append(f"{quoted(self.names[code])} ({part})")
         return listed(parts)
@@ -101,7 +97,7 @@ def read_classes(
 ) -> Classes:
     """With `rows`, each value stands for that many rows, and `codes` is left empty."""
     values = column.values
-    if values.dtype.is_nested() or values.dtype == pl.Binary:
+    if not column.is_plain:
         raise InputError(f"Column {quoted(column.name)} holds {values.dtype} values, not labels.")
     if values.dtype.is_float():
         values = values.fill_nan(None)

@@ -33,10 +33,9 @@ def read_dates(column: Column, order: str | None) -> pl.Series | None:
         if _are_months(cells.unique()):
             first_days = cells.str.extract(_MONTH, 0).str.replace(_MONTH, "$1-$2$3-1")
             return first_days.str.to_date("%Y-%m-%d")
-    is_named = bool(names.DATE_WORDS.intersection(names.words(column.header)))
     sample = column.sample.cast(pl.Float64, strict=False)
     if sample.null_count() == 0:
-        if not is_named:
+        if names.DATE_WORDS.isdisjoint(names.words(column.header)):
             return None
         for low, high, start, units in COUNTED:
             if sample.is_between(low, high).all():
@@ -75,11 +74,8 @@ def _are_months(cells: pl.Series) -> bool:
 def _bare(cells: pl.Series) -> pl.Series:
     text = pl.first().str.strip_chars().str.replace(TIME_OF_DAY, "")
     known = ~text.str.to_lowercase().is_in((*spelling.MISSING, "nat"))
-    return (
-        cells.to_frame()
-        .select(pl.when(known).then(text.str.replace_all(r"[/., ]+", "-")))
-        .to_series()
-    )
+    dashed = pl.when(known).then(text.str.replace_all(r"[/., ]+", "-"))
+    return cells.to_frame().select(dashed).to_series()
 
 
 def _readings(written: pl.Series) -> dict[str, pl.Series]:

@@ -32,10 +32,8 @@ def read_numbers(column: Column, role: str) -> Array:
 
 def decimal_mark_of(column: Column, bare: pl.Series) -> DecimalMark | None:
     """As given, or else as the column's own `bare` cells suggest, or else the rest of the file."""
-    origin = column.origin
-    return (
-        origin.decimal if origin.decimal_is_given else spelling.decimal_mark(bare) or origin.decimal
-    )
+    own = None if column.origin.decimal_is_given else spelling.decimal_mark(bare)
+    return own or column.origin.decimal
 
 
 def _from_text(column: Column, cells: pl.Series, role: str) -> pl.Series:

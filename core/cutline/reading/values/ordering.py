@@ -11,7 +11,7 @@ _TIME_OF_DAY = r"(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?
 
 
 def is_sortable(column: Column) -> bool:
-    return not (column.values.dtype.is_nested() or column.values.dtype in (pl.Binary, pl.Object))
+    return column.is_plain
 
 
 def sort_keys(column: Column, date_order: str | None) -> list[pl.Series]:
