@@ -96,7 +96,7 @@ def test_pooled_strata_resample_and_fold_as_the_strata_do():
     assert len(few.rows) < len(strata.rows) / 10
 
     def figures(replicates):
-        return np.column_stack([replicates.costs, replicates.tp[:, 1:], replicates.fp[:, 2:]])
+        return np.column_stack([replicates.total(), replicates.tp[:, 1:], replicates.fp[:, 2:]])
 
     def folds(each):
         return each.replicates(np.concatenate([each.folds(5, rng) for _ in range(800)]))

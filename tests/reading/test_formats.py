@@ -13,7 +13,6 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import duckdb
-import narwhals as nw
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -27,7 +26,8 @@ from hypothesis import strategies as st
 
 import cutline
 from cutline.cli.main import main
-from cutline.data.lazy.frames import collect, head_of, spread
+from cutline.data.lazy.files import open_frame
+from cutline.data.lazy.frames import collect
 from cutline.reading import limits
 from cutline.reading.formats import sheet_xml
 from cutline.reading.formats.dispatch import read_table
@@ -282,10 +282,11 @@ def test_the_day_of_a_time_with_an_offset_is_its_own():
 def test_a_lazy_frame_has_the_same_columns_as_its_file():
     vector = {"type": 1, "size": None, "indices": None, "values": [0.25, 0.75]}
     rows = pa.table({"spam": [0], "gold": [{"spam": 1}], "p": [vector], "tags": [["a", "b"]]})
-    frame = spread(nw.from_native(duckdb.connect().from_arrow(rows)))
-    assert collect(frame.select("spam", "gold.spam", "p[1]")).row(0) == (0, 1, 0.75)
-    head = head_of(frame, Source("lazy", b""))
-    assert [column.values.name for column in head.columns] == frame.columns
+    table = open_frame(duckdb.connect().from_arrow(rows), Source("lazy", b""))
+    names = {column.name: column.values.name for column in table.head.columns}
+    found = collect(table.frame)
+    assert found.select(names["spam"], names["gold.spam"], names["p[1]"]).row(0) == (0, 1, 0.75)
+    assert list(names.values()) == found.columns
 
 
 @pytest.mark.parametrize(

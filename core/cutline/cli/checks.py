@@ -39,7 +39,7 @@ def _comparison_text(cuts: MatchedCuts) -> str:
 
 
 def calibration(options: Namespace) -> Answer:
-    study = inputs.study_of(options)
+    study = inputs.study_of(options, choosing=True)
     found = study.calibration
     threshold = study.evaluation.cut.threshold
     answer = calibration_view.answer(study, found, threshold)

@@ -70,7 +70,6 @@ def study_of(options: Namespace, score: str | None = None, choosing: bool = Fals
     opening = opening_of(own, saved_decision(options), exports=False)
     scored = opening.read()
     study = Study(scored, opening.settings, opening.test_rows(scored), opening.policies)
-    choosing |= options.run == "checks:calibration"
     return study.checked(choosing or bool(study.settings.review)).with_whole_band()
 
 

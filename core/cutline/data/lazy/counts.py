@@ -28,7 +28,7 @@ _AGGREGATES_KEPT = 4
 def weight_sums(weight: nw.Expr) -> Sums:
     return {
         "weights": weight,
-        "squares": weight * weight,
+        "squared_weights": weight * weight,
         "fractions": (weight != weight.floor()).cast(nw.Float64),
         "most": weight,
     }
@@ -75,7 +75,9 @@ class LazyCounts(Sweep):
         self.totals = buckets.totals("weights" if buckets.sums else "rows")
         if self.sampling_weights:
             heaviest = cast(float, buckets.groups["most"].max())
-            self.sampling_weights = SummedAmounts(WEIGHT, rows, buckets.totals("squares"), heaviest)
+            self.sampling_weights = SummedAmounts(
+                WEIGHT, rows, buckets.totals("squared_weights"), heaviest
+            )
 
     @property
     def order(self) -> Array:

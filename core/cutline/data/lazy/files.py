@@ -20,7 +20,7 @@ from cutline.data.lazy.table import LazyTable
 from cutline.errors import InputError, listed, quoted
 from cutline.reading.formats.delimited import read_delimited
 from cutline.reading.formats.dispatch import as_utf8
-from cutline.reading.formats.fields import records, with_line_feeds
+from cutline.reading.formats.fields import records
 from cutline.reading.source import GZIP_MARK, Source
 from cutline.reading.table import unique_names
 
@@ -174,7 +174,7 @@ def _text_form(path: Path, how: Source) -> _Form:
             head += stream.readline(_HEAD_BYTES)
             if head.count(b'"') % 2 == 0 or len(head) > 2 * _HEAD_BYTES:
                 break
-    text = with_line_feeds(as_utf8(source, head))
+    text = as_utf8(source, head)
     table = read_delimited(source, text)
     separator = table.separator
     first_line = table.columns[0].origin.places[0]
