@@ -62,6 +62,7 @@ def test_a_split_with_no_value_called_test_is_asked_about(page, file):
     expect_data(page, "parts.csv")
     go_to(page, "Choose")
     page.get_by_text("Keep final test rows aside").click()
+    settled(page)
     pick(page, "The column that marks them", "part")
     expect(page.get_by_text("Which value marks the test rows?")).to_be_visible()
     settled(page)
