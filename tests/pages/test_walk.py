@@ -20,6 +20,7 @@ from pages.draft import Draft, File
 from pages.workspace import Workspace
 
 PAGES = ("threshold", "choose", "segments", "compare", "share")
+WORTH_WALKING = {("do_recall", "fn"), ("do_recall", "review"), ("do_rank", "by_loss")}
 
 
 def orders(seed):
@@ -136,10 +137,8 @@ class Walk:
         return replace(self.said, review=price if is_on else None)
 
     def do_rank(self):
-        if not self.said.by_amount:
-            return self.do_basis()
-        self.space.change(rank_by_loss=not self.said.by_loss)
-        return replace(self.said, by_loss=not self.said.by_loss)
+        self.space.change(fn_cost=f"{self.said.fn}*amount", rank_by_loss=not self.said.by_loss)
+        return replace(self.said, by_amount=True, by_loss=not self.said.by_loss)
 
     def do_recommended(self):
         self.space.look(current=self.space.study.recommended)
@@ -266,13 +265,15 @@ def agreed_board(walk, tmp_path, command):
     return board
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [3, 4])
 def test_all_pages_and_exports_agree_after_every_step(seed, tmp_path, command):
     walk = Walk(seed)
     space, trail = walk.space, []
     board = agreed_board(walk, tmp_path, command)
-    actions = [name for name in vars(Walk) if name.startswith("do_")] + ["undo"] * 2
-    for action in walk.rng.sample(actions * 2, 2 * len(actions)):
+    actions = [name for name in vars(Walk) if name.startswith("do_")] + ["undo"]
+    actions += [name for name in actions if name != "do_load"] + ["do_recall", "do_band", "undo"]
+    changed = set()
+    for action in walk.rng.sample(actions, len(actions)):
         print(action)
         if action == "undo":
             if trail and space.past:
@@ -287,7 +288,9 @@ def test_all_pages_and_exports_agree_after_every_step(seed, tmp_path, command):
             assert walk.said == said
             continue
         trail.append((said, board))
+        changed |= {(action, k) for k, v in vars(said).items() if v != getattr(walk.said, k)}
         space.undo()
         assert (space.state, payload(walk.draw("threshold")["threshold"])) == (before, board)
         space.redo()
         board = agreed_board(walk, tmp_path, command)
+    assert changed >= WORTH_WALKING, "this seed tries too little: pick another"
