@@ -46,7 +46,7 @@ def show(space: Workspace, decision: Decision) -> None:
     st.session_state.unlabelled = table.name
     labels = decision.rule.labels(table)
     labelled = downloads.with_labels(table, labels)
-    text.say(f"{table.name}:", downloads.label_summary(labels, decision.rule))
+    text.say(f"{table.name}:", decision.rule.summary(labels))
     text.say(downloads.filter_note(decision.columns.where), kind="quiet")
     with st.container(horizontal=True):
         for form, label in _BUTTONS.items():

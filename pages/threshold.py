@@ -7,7 +7,7 @@ import streamlit as st
 
 from cutline.policy.policy import Policy, Scenario
 from cutline.views.board_state import Display, board_state
-from cutline.views.board_table import board_key, board_of
+from cutline.views.board_table import board_of
 from pages import live, workspace
 from pages.workspace import Workspace
 
@@ -15,7 +15,7 @@ from pages.workspace import Workspace
 def show() -> None:
     space = workspace.current()
     study = space.study
-    board = space.made("board", lambda: board_of(study), (study.data, board_key(study)))
+    board = board_of(study)
     resampled = study.has_bands
     state = board_state(board, study, resampled, space.display) | {"opens_rows": True}
     live.show("board", board.id, lambda: board.json, state, _apply, keep_refusal=not resampled)

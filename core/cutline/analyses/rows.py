@@ -35,7 +35,7 @@ class RowList:
         """The rows in which some column holds the text, whatever its case."""
         rows, found = self.table_rows(), np.zeros(len(self), bool)
         for column in self.data.table.columns:
-            if not (column.values.dtype.is_nested() or column.values.dtype == pl.Binary):
+            if column.is_plain:
                 cells = column.values.gather(rows).cast(pl.String)
                 holds = cells.str.contains(f"(?i){pl.escape_regex(text)}")
                 found |= holds.fill_null(False).to_numpy()

@@ -34,7 +34,7 @@ def apply(options: Namespace) -> Answer:
             "filtered_out": table.filtered_out,
         },
         lambda: paragraphs(
-            f"Wrote {options.output}: {downloads.label_summary(labels, rule)}",
+            f"Wrote {options.output}: {rule.summary(labels)}",
             downloads.filter_note(decision.columns.where),
             left_out * bool(table.filtered_out),
             downloads.guard_note(guarded),

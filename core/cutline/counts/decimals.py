@@ -50,8 +50,3 @@ def parse_threshold(text: str) -> float | None:
     return (
         float(word) if re.fullmatch("[+-]?inf(inity)?", word) else parse_number(text, "threshold")
     )
-
-
-def plain_threshold(text: str) -> str:
-    """A typed threshold as it is stored."""
-    return threshold_text(parse_threshold(text))

@@ -10,6 +10,7 @@ from cutline.counts.arrays import Array, Flags
 from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data
+from cutline.errors import listed
 from cutline.reading.roles.confidence import answers_in, turned
 from cutline.reading.table import Column, Table
 from cutline.reading.values.numbers import read_numbers
@@ -114,6 +115,12 @@ class Rule:
             codes[flagged] = self.answers.index(tier.answer)
         codes[np.isnan(scores)] = len(self.answers)
         return pl.Series([*self.answers, None], dtype=pl.String).gather(codes)
+
+    def summary(self, labels: pl.Series) -> str:
+        parts = [f"{(labels == answer).sum():,} “{answer}”" for answer in self.answers]
+        lacking = " or no ".join(self.needs)
+        parts += [f"{labels.null_count():,} with no {lacking}, left blank"] * labels.has_nulls()
+        return f"{listed(parts)}."
 
     def _reach(self, scores: Array, threshold: float) -> Flags:
         with np.errstate(over="ignore"):

@@ -1,13 +1,14 @@
 """The part of the board's data that stays while the cut moves: its stops and its figures."""
 
 import secrets
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cutline.analyses.study import Study
-from cutline.caching import cached_property
+from cutline.caching import Cache, cached_property
 from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
@@ -15,6 +16,7 @@ from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import stop_steps
+from cutline.data.dataset import Dataset
 from cutline.inference.results import Band, CurveBands
 from cutline.policy.evaluation import Evaluation, rate_intervals
 from cutline.views import board_figures, phrases, style
@@ -24,18 +26,15 @@ from cutline.views.scales import ByRows, ByScore, Scale, round_numbers
 HEADLINE_RATES = ("recall", "precision", "accuracy")
 _ROUND_SCORES = 1000
 DOTS = 1000
+_BOARDS: WeakKeyDictionary[Dataset, Cache] = WeakKeyDictionary()
 _DESCRIBED = ("name", "title", "question", "synonyms", "undefined_when", "shown_as", "share")
 
 
-def board_key(study: Study) -> Hashable:
-    """Studies of the same rows with the same key share a board: a flat price changes no stop."""
-    columns = tuple(study.costs.prices[cell].column for cell in CELLS)
-    return study.costs.sweep.class_scale, columns, study.settings.review is not None
-
-
 def board_of(study: Study) -> "Board":
-    """The latest board is kept for as long as its rows are."""
-    return study.data.derived("board", lambda: Board(study), board_key(study))
+    """The latest board is kept for as long as its rows are. A flat price changes no stop."""
+    columns = tuple(study.costs.prices[cell].column for cell in CELLS)
+    key = study.costs.sweep.class_scale, columns, study.settings.review is not None
+    return _BOARDS.setdefault(study.data, Cache())("board", lambda: Board(study), key)
 
 
 class Board:

@@ -8,17 +8,14 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, count
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import polars as pl
 
-from cutline.errors import InputError, listed, quoted
+from cutline.errors import InputError, quoted
 from cutline.reading.table import Table, Written, unique_names
 from cutline.views import excel
 from cutline.views.cell_text import as_text
-
-if TYPE_CHECKING:
-    from cutline.decisions.rule import Rule
 
 Format = Literal["csv", "tsv", "xlsx", "parquet"]
 _FORMATS: dict[str, Format] = {"tsv": "tsv", "xlsx": "xlsx", "parquet": "parquet", "pq": "parquet"}
@@ -82,13 +79,6 @@ def with_labels(table: Table, labels: pl.Series) -> Table:
     added = Written(next(name for name in names if name not in taken), lambda: labels)
     kept = (replace(column, cells=cache(column.cells)) for column in table.written)
     return replace(table, written=(*kept, added))
-
-
-def label_summary(labels: pl.Series, rule: "Rule") -> str:
-    parts = [f"{(labels == answer).sum():,} “{answer}”" for answer in rule.answers]
-    lacking = " or no ".join(rule.needs)
-    parts += [f"{labels.null_count():,} with no {lacking}, left blank"] * labels.has_nulls()
-    return f"{listed(parts)}."
 
 
 def filter_note(where: Sequence[str]) -> str:
