@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pages import frame, privacy, server, serving
+from pages.parts import frame
+from pages.server import lifetime, privacy, serving
 
 
 def main() -> None:
@@ -10,7 +11,9 @@ def main() -> None:
 
 
 privacy.enforce()
-app = st.App(main, routes=serving.routes(), middleware=serving.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(
+    main, routes=serving.routes(), middleware=serving.MIDDLEWARE, lifespan=lifetime.lifespan
+)
 
 if __name__ == "__main__":
     app.run()

@@ -1,1 +1,1 @@
-"""The pages of the dashboard, and the widgets and state that they share."""
+"""The pages of the dashboard."""

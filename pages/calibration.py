@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.analyses.study import Study
 from cutline.policy.evaluation import Evaluation
 from cutline.views import calibration_view, phrases
-from pages import live, text
+from pages.parts import live, text
 
 
 def section(study: Study, outcome: Evaluation) -> None:

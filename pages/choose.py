@@ -7,8 +7,10 @@ from cutline.errors import UnmetRequirement
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.policy import Policy
 from cutline.views import choice_figures, notes, numerals, phrases, reasons, tables
-from pages import calibration, live, places, question, text, widgets, workspace
-from pages.workspace import Workspace
+from pages import calibration, question
+from pages.parts import live, places, text, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 
 def show() -> None:

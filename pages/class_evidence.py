@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from cutline.counts.arrays import Array
 from cutline.counts.confusion import Confusion, price_table
 from cutline.counts.predictions import Predictions
 from cutline.errors import CutlineError
+from cutline.kernels.arrays import Array
 from cutline.typed import number_text, parse_count, parse_number
 from cutline.views import class_findings as findings
-from pages import text, widgets, workspace
+from pages.parts import text, widgets
+from pages.session import workspace
 
 Prices = dict[tuple[str, str], float]
 

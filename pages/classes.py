@@ -7,19 +7,21 @@ import streamlit as st
 from cutline.counts.confusion import Confusion, merged_prices
 from cutline.counts.labels import conventional_pair
 from cutline.counts.predictions import Predictions
-from cutline.data.multiclass import Labelled
+from cutline.data.multiclass import MulticlassData
 from cutline.views import class_findings as findings
 from cutline.views import notes
 from cutline.views.class_board import MOST_SHOWN, ClassBoard, confidence_cut
-from pages import class_evidence, live, places, slide, text, widgets, workspace
-from pages.workspace import Workspace
+from pages import class_evidence, slide
+from pages.parts import live, places, text, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 _OWN, _SLIDE = "This data", "Read a matrix from a slide"
 
 
 def show() -> None:
     space = workspace.current()
-    data = space.labelled
+    data = space.multiclass
     own, typed = st.tabs(
         [_OWN, _SLIDE], default=_OWN if data else _SLIDE, on_change="rerun", key="classes tab"
     )
@@ -34,7 +36,7 @@ def show() -> None:
             st.info("This data has one score and no predicted labels. Its matrix is on the board.")
 
 
-def merged_rows(space: Workspace, data: Labelled) -> Predictions:
+def merged_rows(space: Workspace, data: MulticlassData) -> Predictions:
     """A filter may have taken some of the merged classes away."""
     here = data.predictions.classes
     groups = (tuple(name for name in group if name in here) for group in space.choices.merges)
@@ -42,7 +44,7 @@ def merged_rows(space: Workspace, data: Labelled) -> Predictions:
     return space.made("merged", lambda: data.predictions.merged(merges), (data, merges))
 
 
-def _own_data(space: Workspace, data: Labelled) -> None:
+def _own_data(space: Workspace, data: MulticlassData) -> None:
     choices, rows = space.choices, merged_rows(space, data)
     confusion = rows.confusion
     text.say(findings.headline(confusion), kind="headline")
@@ -84,7 +86,7 @@ def _shown_classes(space: Workspace, confusion: Confusion) -> list[int]:
     return confusion.in_confusion_order(shown) if choices.by_confusion else shown
 
 
-def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
+def _tools(space: Workspace, data: MulticlassData, rows: Predictions) -> None:
     choices, classes = space.choices, rows.classes
     widgets.show_refusal()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -106,14 +108,14 @@ def _tools(space: Workspace, data: Labelled, rows: Predictions) -> None:
         prompt = "Open one class against the rest on the board"
         label = st.selectbox(prompt, opens, index=None, width=320) if opens else None
     if label:
-        layout = data.against_rest(label)
+        roles = data.against_rest(label)
         space.correct(
-            **{name: getattr(layout, name) for name in ("truth", "score", "positive", "rest")}
+            **{name: getattr(roles, name) for name in ("truth", "score", "positive", "rest")}
         )
         places.go_to("threshold")
 
 
-def _merging(space: Workspace, data: Labelled, confusion: Confusion) -> None:
+def _merging(space: Workspace, data: MulticlassData, confusion: Confusion) -> None:
     choices = space.choices
     taken = {name for group in choices.merges for name in group}
     free = [name for name in data.predictions.classes if name not in taken]

@@ -14,8 +14,9 @@ from cutline.reading.roles.kinds import other_columns
 from cutline.views import compare_findings as findings
 from cutline.views import notes, numerals
 from cutline.views.compare_board import CompareBoard, cost_by_ratio
-from pages import live, places, text, widgets, workspace
-from pages.workspace import Workspace
+from pages.parts import live, places, text, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 _MOST_RIVALS = 5
 
@@ -70,8 +71,8 @@ def _candidates(space: Workspace) -> tuple[list[str], list[str]]:
     scored = space.study.scored
 
     def find() -> tuple[list[str], list[str]]:
-        others = other_columns(scored.table, scored.layout)
-        likely = [] if scored.layout.rest else likely_rivals(scored)
+        others = other_columns(scored.table, scored.roles)
+        likely = [] if scored.roles.rest else likely_rivals(scored)
         return [kind.column.name for kind in others if kind.is_numeric], likely
 
     return space.made("rival columns", find, scored)
@@ -121,7 +122,7 @@ def _point(space: Workspace, lower: Collection[str]) -> None:
 def _pickers(space: Workspace) -> None:
     scored, rivals = space.study.scored, rivals_of(space)
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.say(f"{scored.sides.score.name} against", kind="inline")
+        text.say(f"{scored.class_labels.score.name} against", kind="inline")
         widgets.bound(
             st.multiselect,
             "Other models",
@@ -136,7 +137,7 @@ def _pickers(space: Workspace) -> None:
             "Lower means positive for",
             _lower_scores(space),
             partial(_point, space),
-            [scored.sides.score.name, *rivals],
+            [scored.class_labels.score.name, *rivals],
             placeholder="Lower means positive for…",
             format_func="{}: lower is positive".format,
             label_visibility="collapsed",

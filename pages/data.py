@@ -7,13 +7,15 @@ import streamlit as st
 
 from cutline.data.used_rows import UsedRows
 from cutline.errors import Doubt, NotInFile
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 from cutline.views import class_findings, notes, numerals
-from pages import filtering, pickers, places, samples, share, text, uploads, widgets, workspace
-from pages.draft import Draft, File
-from pages.workspace import Workspace
+from pages import share
+from pages.parts import filtering, pickers, places, text, uploads, widgets
+from pages.session import samples, workspace
+from pages.session.draft import Draft, File
+from pages.session.workspace import Workspace
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 40
 _LEFT_OUT_ROWS = 1000
@@ -66,7 +68,7 @@ def _sources(space: Workspace) -> None:
             _other_half(draft, "The truth, if it is in a file of its own")
         _uploader(
             "The negatives' scores, if the first file has only the positives'",
-            lambda file: replace(draft, negatives=file, layout=Layout()),
+            lambda file: replace(draft, negatives=file, roles=ColumnRoles()),
             "One file of scores for each class.",
         )
         _uploader(
@@ -86,7 +88,9 @@ def _sources(space: Workspace) -> None:
 def _other_half(draft: Draft, label: str) -> None:
     _uploader(
         label,
-        lambda file: replace(draft, truth=file, on=None, layout=Layout(where=draft.layout.where)),
+        lambda file: replace(
+            draft, truth=file, on=None, roles=ColumnRoles(where=draft.roles.where)
+        ),
         "Joined on an id that both files have, or else row by row.",
     )
 
@@ -134,7 +138,7 @@ def _reading(space: Workspace) -> None:
 
 
 def _understood(space: Workspace) -> None:
-    if classes := space.opening.classes_first:
+    if classes := space.initial.classes_first:
         text.say(class_findings.understood(classes), kind="lead")
         text.say(*classes.notes, kind="quiet")
         text.say(*notes.about_rows(classes), kind="caution")

@@ -16,9 +16,9 @@ from cutline.reading.values.classes import read_classes
 from cutline.typed import from_percent, parse_count, parse_number
 from cutline.views import phrases, reasons
 from cutline.views.phrases import PRICE_NAMES
-from pages import text, widgets
-from pages.widgets import bound, number, optional_choice, setting
-from pages.workspace import Workspace
+from pages.parts import text, widgets
+from pages.parts.widgets import bound, number, optional_choice, setting
+from pages.session.workspace import Workspace
 
 _CHEAPEST, _REVIEW = "cheapest", "review"
 _FLAT = ""
@@ -94,8 +94,8 @@ def _price(space: Workspace, cell: str) -> None:
     factor, column = space.study.settings.price(cell)
     name, scored = PRICE_NAMES[cell].lower(), space.study.scored
     column = column and scored.table.column(column, "price").name
-    table, layout = scored.table, scored.layout
-    columns = space.made("amount columns", lambda: amount_columns(table, layout), (table, layout))
+    table, roles = scored.table, scored.roles
+    columns = space.made("amount columns", lambda: amount_columns(table, roles), (table, roles))
     bases = {_FLAT: "each"} | {each: f"× {each}" for each in [*columns, column] if each}
 
     # Each reads the other half afresh, as both may change in one run.
@@ -174,7 +174,7 @@ def _requirements(space: Workspace) -> None:
 def _production(space: Workspace) -> None:
     data, prevalence = space.study.data, space.study.settings.prevalence
     number(
-        text.plain(f"Share of “{data.sides.positive}”, in percent"),
+        text.plain(f"Share of “{data.class_labels.positive}”, in percent"),
         prevalence and float(f"{prevalence * 100:.12g}"),
         lambda percent: space.change(prevalence=None if percent is None else from_percent(percent)),
         lambda typed: parse_number(typed.strip().removesuffix("%"), "share"),

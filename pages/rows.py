@@ -16,10 +16,11 @@ from cutline.reading.values.dates import DATE_ORDERS
 from cutline.reading.values.ordering import is_sortable, sort_keys
 from cutline.views import downloads, numerals, phrases, reasons
 from cutline.views.class_board import confidence_cut
-from pages import row_table, text, widgets, workspace
 from pages.classes import merged_rows
 from pages.compare import matched_cuts, rivals_of
-from pages.workspace import Workspace
+from pages.parts import row_table, text, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 _MOST_ROWS, _MOST_CELLS = 100, 20_000  # on one page
 _FORMS: dict[downloads.Format, str] = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
@@ -121,8 +122,8 @@ def _sorted(space: Workspace, rows: RowList, column: Column, descending: bool) -
 def _kinds(space: Workspace) -> dict[tuple[object, ...], str]:
     """Each list of rows that can be shown now, with its title."""
     chosen, kinds = space.choices.rows, {}
-    if chosen[0] == "classes" and space.labelled:
-        classes = merged_rows(space, space.labelled).classes
+    if chosen[0] == "classes" and space.multiclass:
+        classes = merged_rows(space, space.multiclass).classes
         if {*chosen[1], *(chosen[2] or ())} <= set(classes):
             said = "unsure" if chosen[2] is None else f"called {listed(chosen[2], 3)}"
             kinds[chosen] = f"Really {listed(chosen[1], 3)}, {said}"
@@ -167,7 +168,7 @@ def _selection(space: Workspace, chosen: tuple[Any, ...], title: str) -> _Select
 
 
 def _class_cell(space: Workspace, title: str) -> _Selection:
-    data, (_, truth, said) = space.labelled, space.choices.rows
+    data, (_, truth, said) = space.multiclass, space.choices.rows
     assert data
     rows, caption, cut = merged_rows(space, data), data.name, None
     if rows.confidence is not None:

@@ -14,8 +14,9 @@ from cutline.reading.values.dates import DATE_ORDERS
 from cutline.views import notes, phrases
 from cutline.views import segment_findings as findings
 from cutline.views.segment_figures import rate_by_segment
-from pages import live, text, widgets, workspace
-from pages.workspace import Workspace
+from pages.parts import live, text, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 _MOST_SHOWN = 40
 _MOST_SENTENCES = 5

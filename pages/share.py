@@ -7,16 +7,18 @@ from cutline.decisions.facts import fingerprint
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.source import Source
 from cutline.views import phrases, reasons
-from pages import share_labels, share_report, share_rule, text, uploads, widgets, workspace
-from pages.workspace import Workspace
+from pages import share_labels, share_report, share_rule
+from pages.parts import text, uploads, widgets
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 
 def show() -> None:
     space = workspace.current()
     if not space.has_scores:
-        assert space.labelled
+        assert space.multiclass
         st.subheader("One file to send", anchor=False)
-        share_report.of_classes(space, space.labelled)
+        share_report.of_classes(space, space.multiclass)
         return
     study = space.study
     text.say(phrases.rule(study.data, study.evaluation), kind="headline")

@@ -12,8 +12,9 @@ from cutline.reading.formats.dispatch import read_table
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 from cutline.views import downloads
-from pages import store, text, uploads, widgets
-from pages.workspace import Workspace
+from pages.parts import text, uploads, widgets
+from pages.session import store
+from pages.session.workspace import Workspace
 
 _BUTTONS: dict[downloads.Format, str] = {
     "csv": "Download the labelled rows",

@@ -4,12 +4,12 @@ import streamlit as st
 
 from cutline.analyses.disclosure import FEWEST_ROWS
 from cutline.counts.confusion import price_table
-from cutline.data.multiclass import Labelled
+from cutline.data.multiclass import MulticlassData
 from cutline.views.pooled_board import needs_pooling
 from cutline.views.report import board_report, classes_report
-from pages import text, widgets
 from pages.classes import merged_rows
-from pages.workspace import Workspace
+from pages.parts import text, widgets
+from pages.session.workspace import Workspace
 
 
 def show(space: Workspace) -> None:
@@ -35,11 +35,11 @@ def show(space: Workspace) -> None:
             "report.html",
             "primary",
         )
-        if space.labelled and len(space.labelled.predictions.classes) > 2:
-            of_classes(space, space.labelled)
+        if space.multiclass and len(space.multiclass.predictions.classes) > 2:
+            of_classes(space, space.multiclass)
 
 
-def of_classes(space: Workspace, data: Labelled) -> None:
+def of_classes(space: Workspace, data: MulticlassData) -> None:
     if not space.has_scores:
         text.say(
             "The matrix and a one-page record. It needs no server and no network. It holds the "

@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.decisions.code.forms import TITLES, every_form
 from cutline.decisions.code.sql import DIALECTS
 from cutline.decisions.decision import Decision
-from pages import text
+from pages.parts import text
 
 _ENGINES = {
     None: "Any (standard SQL)",

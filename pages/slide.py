@@ -11,9 +11,10 @@ from cutline.reading.slides.matrix import read_counts, read_sizes
 from cutline.views import class_findings as findings
 from cutline.views import phrases
 from cutline.views.class_board import MOST_SHOWN, ClassBoard
-from pages import class_evidence, live, text, widgets
-from pages.state import SlideEdits
-from pages.workspace import Workspace
+from pages import class_evidence
+from pages.parts import live, text, widgets
+from pages.session.state import SlideEdits
+from pages.session.workspace import Workspace
 
 _EXAMPLE = "mug 8 2\nglass 5 5"
 _AXES: dict[str, Axis | None] = {"As it says": None, "Rows": "rows", "Columns": "columns"}

@@ -8,8 +8,9 @@ import streamlit as st
 from cutline.policy.policy import Policy, Scenario
 from cutline.views.board_state import Display, board_state
 from cutline.views.board_table import board_of
-from pages import live, workspace
-from pages.workspace import Workspace
+from pages.parts import live
+from pages.session import workspace
+from pages.session.workspace import Workspace
 
 
 def show() -> None:

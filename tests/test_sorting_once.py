@@ -8,8 +8,7 @@ import cutline
 from cutline.analyses import rows
 from cutline.analyses.comparison import Comparison
 from cutline.analyses.study import Study
-from cutline.counts import cumulative
-from cutline.counts.kernels import census
+from cutline.counts import census, cumulative
 from cutline.data import cells
 from cutline.data import dataset as scored
 from cutline.policy.policy import Policies, Policy

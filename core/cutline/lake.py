@@ -14,7 +14,7 @@ from cutline.data.lazy.files import open_files, open_frame
 from cutline.policy.advice import Advice
 from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 from cutline.views.report import Report, board_report
 
@@ -34,8 +34,8 @@ class Lake:
             table = replace(table, how=Source(name or str(source), b""))
         else:
             table = open_frame(source, Source(name or "your data", b""))
-        layout, self._date_order = Layout.from_python(columns), date_order
-        data = read_lazily(table.filtered(layout.where, date_order), layout, propose=False)
+        roles, self._date_order = ColumnRoles.from_python(columns), date_order
+        data = read_lazily(table.filtered(roles.where, date_order), roles, propose=False)
         self._study = Study(data).checked(choosing=False)
 
     def _asked(self, policy: Policy | None, settings: dict[str, Any], choosing: bool) -> Study:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array, as_amounts, as_column, as_numbers, as_weights
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.costs import Costs, Price
 from cutline.counts.cumulative import CumulativeCounts, WeightKind
@@ -16,6 +15,7 @@ from cutline.counts.cut import Cut
 from cutline.counts.encoding import as_labels
 from cutline.counts.labels import positive_rows
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import Array, as_amounts, as_column, as_numbers, as_weights
 from cutline.policy.advice import Advice
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review

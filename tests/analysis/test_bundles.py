@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from cutline import Sweep
 from cutline.counts.amounts import Amounts
 from cutline.counts.binned import Grouping
-from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.stops import spread_steps
 from cutline.inference.pooling import pooled
 from cutline.inference.strata import strata_between
+from cutline.kernels.sums import pair_counts
 
 
 @pytest.fixture

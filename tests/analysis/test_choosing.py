@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
 from cutline import METRICS, Cut, InputError, Sweep, UnmetRequirement
+from cutline.counts import blocks
 from cutline.counts.hull import hull_corners
-from cutline.counts.kernels import blocks
 from tests.slow_answers import cells, count, every_threshold, exact_cost, scored_rows
 
 PRICES = st.sampled_from([0, 0.1, 0.2, 0.3, 1, 7, -0.1, -2])

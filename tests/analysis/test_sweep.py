@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from cutline import InputError, Sweep
-from cutline.counts.kernels.sorting import ranking
+from cutline.kernels.sorting import ranking
 from tests.slow_answers import FINITE_SCORES, SCORES, cells, count, every_threshold, scored_rows
 
 

@@ -13,7 +13,7 @@ from cutline.decisions.decision import Decision
 from cutline.policy.policy import Policy
 from cutline.policy.settings import Settings
 from cutline.reading.formats.dispatch import read_table
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 
 LOSS = {"fn_cost": "amount", "rank_by_loss": True}
@@ -26,9 +26,9 @@ def table_of(frame):
     return read_table(Source("rows.parquet", content.getvalue()))
 
 
-def decided(table, layout, settings=None, thresholds=("0.5",)):
+def decided(table, roles, settings=None, thresholds=("0.5",)):
     """The decision as its file gives it back, and the outcome on screen."""
-    study = Study(read_scored(table, Layout(**layout)), Settings(**settings or {}))
+    study = Study(read_scored(table, ColumnRoles(**roles)), Settings(**settings or {}))
     study = study.with_policies(current=Policy.typed(*thresholds))
     saved = Decision.of(study).to_bytes()
     return Decision.load(Source("decision.json", saved)), study.evaluation
@@ -45,7 +45,7 @@ class Case:
     scores: list
     thresholds: tuple
     labels: str
-    layout: dict = field(default_factory=dict)
+    roles: dict = field(default_factory=dict)
     settings: dict = field(default_factory=dict)
     more: dict = field(default_factory=dict)
     name: str = "score"
@@ -68,12 +68,12 @@ class Case:
         words = dict(zip("pnars-", [*self.classes, "act", "review", "pass", None], strict=True))
         return [words[letter] for letter in self.labels]
 
-    def decision(self, **layout):
+    def decision(self, **roles):
         truth = pl.Series("y", [self.classes[at % 2] for at in range(len(self.scores))])
-        roles = {"truth": "y", "score": self.name, "positive": self.classes[0]}
-        layout = roles | {"score_is": "positive"} | self.layout | layout
+        usual = {"truth": "y", "score": self.name, "positive": self.classes[0]}
+        roles = usual | {"score_is": "positive"} | self.roles | roles
         table = table_of(self.frame.with_columns(truth))
-        return decided(table, layout, self.settings, self.thresholds)[0]
+        return decided(table, roles, self.settings, self.thresholds)[0]
 
 
 EDGE = [0.7, 0.71, 0.69, 0.3, None, nan]

@@ -7,7 +7,7 @@ import pytest
 from cutline.decisions import format_2
 from cutline.decisions.decision import Decision
 from cutline.policy.settings import Settings
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source, read_file
 from tests.driving import ROOT
 
@@ -44,7 +44,7 @@ def test_a_file_of_format_1_means_what_it_meant(answer):
 
 @pytest.mark.parametrize(
     ("live", "saved"),
-    [(Layout, format_2.Columns), (Settings, format_2.Settings)],
+    [(ColumnRoles, format_2.Columns), (Settings, format_2.Settings)],
 )
 def test_the_newest_format_saves_every_field(live, saved):
     """A new field needs a key with a default in the format, or saving would lose it."""

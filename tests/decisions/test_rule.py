@@ -47,9 +47,9 @@ def assert_everywhere(decision, frame, expected):
     assert found == dict.fromkeys(found, expected)
 
 
-def from_text(text, threshold="0.5", **layout):
+def from_text(text, threshold="0.5", **roles):
     table = read_table(Source("scores.csv", text.encode()))
-    return decided(table, layout, thresholds=(threshold,))[0]
+    return decided(table, roles, thresholds=(threshold,))[0]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -89,34 +89,34 @@ _KINDS = {
 
 @given(kind=st.sampled_from(list(_KINDS)), data=st.data(), is_float32=st.booleans())
 def test_apply_sql_python_and_scikit_learn_give_the_labels_on_screen(kind, data, is_float32):
-    scores, layout, settings = _KINDS[kind]
+    scores, roles, settings = _KINDS[kind]
     classes = st.sampled_from(["fraud", "honest"])
     usual = scores.filter(lambda score: score == 0 or abs(score) > 1e-30)
     row = st.tuples(classes, usual, classes, st.integers(0, 200).map(float))
     rows = data.draw(st.lists(row, min_size=2, max_size=12))
     rows[:2] = [("fraud", *rows[0][1:]), ("honest", *rows[1][1:])]
     rows += [("fraud", None, "fraud", 1.0), ("honest", nan, "honest", 1.0)]
-    if "predicted" in layout:
+    if "predicted" in roles:
         rows.append(("fraud", 0.9, None, 1.0))
     frame = pl.DataFrame(rows, ["y", "score", "said", "amount"], orient="row")
     frame = narrowed(frame) if is_float32 else frame
     table = table_of(frame)
-    layout = {"truth": "y", "score": "score", "positive": "fraud", "score_is": "positive"} | layout
-    sweep = decided(table, layout, settings, ("", ""))[1].costs.sweep
+    roles = {"truth": "y", "score": "score", "positive": "fraud", "score_is": "positive"} | roles
+    sweep = decided(table, roles, settings, ("", ""))[1].costs.sweep
     edges = st.sampled_from([*map(str, sweep.thresholds), "", "0.35", "0.7", "inf"])
-    decision, shown = decided(table, layout, settings, (data.draw(edges), data.draw(edges)))
+    decision, shown = decided(table, roles, settings, (data.draw(edges), data.draw(edges)))
 
     applied = decision.rule.labels(table)
     flagged, fraud = applied.is_in(["fraud", "act"]), frame["y"] == "fraud"
     assert ((flagged & fraud).sum(), (flagged & ~fraud).sum()) == (shown.cut.tp, shown.cut.fp)
     assert (applied == "review").sum() == (sum(shown.reviewed) if shown.has_review else 0)
-    assert applied.null_count() == 2 + ("predicted" in layout)
+    assert applied.null_count() == 2 + ("predicted" in roles)
     assert_everywhere(decision, frame, applied.to_list())
 
     code, _ = every_form(decision)
     if (
         "scikit-learn" in code
-        and "predicted" not in layout
+        and "predicted" not in roles
         and not frame["score"].is_in([inf]).any()
     ):
         features = frame.select("score").to_numpy()

@@ -18,7 +18,7 @@ from streamlit.proto.NewSession_pb2 import Config
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from pages import privacy
+from pages.server import privacy
 from tests import driving
 
 APP = driving.ROOT / "app.py"
@@ -177,7 +177,7 @@ def test_settings_hold_after_the_files_are_read_again(user):
     program = f"""
 import json
 from streamlit import config
-from pages import privacy
+from pages.server import privacy
 privacy.enforce()
 for _ in range(2):
     print(json.dumps({{key: config.get_option(key) for key in {list(expected)}}}))

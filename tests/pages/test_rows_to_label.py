@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from streamlit.testing.v1 import AppTest
 
-from pages import store
+from pages.session import store
 
 CAP = 16 * 2**20
 
@@ -14,8 +14,10 @@ def script():
 
     from cutline.decisions.decision import Decision
     from cutline.reading.source import Source
-    from pages import samples, share_labels, widgets
-    from pages.workspace import Workspace
+    from pages import share_labels
+    from pages.parts import widgets
+    from pages.session import samples
+    from pages.session.workspace import Workspace
 
     space = st.session_state.workspace = Workspace(samples.open_sample(samples.FIRST))
     if rows := st.session_state.pop("rows", 0):

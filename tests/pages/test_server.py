@@ -21,7 +21,7 @@ def port(installed):
 
 def test_the_wheel_opens_every_sample(installed):
     program = (
-        "import cutline; from pages import samples; print(cutline.__file__);"
+        "import cutline; from pages.session import samples; print(cutline.__file__);"
         "[samples.open_sample(name).check() for name in samples.SAMPLES]"
     )
     environment = os.environ | {"PYTHONPATH": str(installed)}

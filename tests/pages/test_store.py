@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from pages.store import IDLE_SECONDS, Store
+from pages.session.store import IDLE_SECONDS, Store
 
 MB = 2**20
 

@@ -3,7 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pages import server, uploads
+from pages.parts import uploads
+from pages.server import lifetime
 
 
 def test_memory_is_given_back_once_after_an_upload_and_after_a_visit(monkeypatch):
@@ -18,11 +19,11 @@ def test_memory_is_given_back_once_after_an_upload_and_after_a_visit(monkeypatch
 
     storage = SimpleNamespace(_session_storage=SimpleNamespace(_cache=visits))
     monkeypatch.setattr(
-        server.runtime, "get_instance", lambda: SimpleNamespace(_session_mgr=storage)
+        lifetime.runtime, "get_instance", lambda: SimpleNamespace(_session_mgr=storage)
     )
-    monkeypatch.setattr(server.asyncio, "sleep", next_step)
-    monkeypatch.setattr(server.memory, "give_back", lambda: done.__setitem__(-1, True))
+    monkeypatch.setattr(lifetime.asyncio, "sleep", next_step)
+    monkeypatch.setattr(lifetime.memory, "give_back", lambda: done.__setitem__(-1, True))
     uploads.ARRIVED.clear()
     with pytest.raises(asyncio.CancelledError):
-        asyncio.run(server._give_memory_back())
+        asyncio.run(lifetime._give_memory_back())
     assert done == [False, True, False, True, False]

@@ -9,9 +9,9 @@ from threading import Event
 import pytest
 
 from cutline.reading.source import Source
-from pages import draft, samples
-from pages.draft import Draft, File
-from pages.workspace import Workspace
+from pages.session import draft, samples
+from pages.session.draft import Draft, File
+from pages.session.workspace import Workspace
 
 ROWS = b"y_true,y_score\n1,0.9\n0,0.2\n1,0.4\n0,0.6\n"
 HUNG = 60  # seconds; only a failing test waits for it

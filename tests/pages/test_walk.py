@@ -15,9 +15,11 @@ from streamlit.testing.v1 import AppTest
 from cutline.decisions.decision import Decision
 from cutline.reading.source import Source
 from cutline.views.report import board_report
-from pages import compare, samples, threshold, widgets
-from pages.draft import Draft, File
-from pages.workspace import Workspace
+from pages import compare, threshold
+from pages.parts import widgets
+from pages.session import samples
+from pages.session.draft import Draft, File
+from pages.session.workspace import Workspace
 
 PAGES = ("threshold", "choose", "segments", "compare", "share")
 WORTH_WALKING = {("do_recall", "fn"), ("do_recall", "review"), ("do_rank", "by_loss")}
@@ -109,7 +111,7 @@ class Walk:
 
     def do_load(self):
         name = self.rng.choice(list(FILES))
-        assert self.space.load(Draft(File(Source(name, as_csv(name)))).with_layout(score="score"))
+        assert self.space.load(Draft(File(Source(name, as_csv(name)))).with_roles(score="score"))
         return Said(name)
 
     def do_price(self):
@@ -164,7 +166,7 @@ class Walk:
 
     def do_filter(self):
         where = () if self.said.where else (f"country={self.rng.choice(['BR', 'DE'])}",)
-        assert self.space.load(self.space.completed.with_layout(where=where))
+        assert self.space.load(self.space.completed.with_roles(where=where))
         return replace(self.said, where=where)
 
     def do_page(self):

@@ -13,9 +13,9 @@ from cutline.decisions.decision import Decision
 from cutline.errors import CutlineError, Doubt
 from cutline.policy.policy import Policy, Scenario
 from cutline.reading.source import Source
-from pages import samples, state
-from pages.draft import Draft, File
-from pages.workspace import Workspace
+from pages.session import samples, state
+from pages.session.draft import Draft, File
+from pages.session.workspace import Workspace
 
 ORDERS = "label,old,new,amount\n" + "".join(
     f"{n % 3 == 0:d},{n * 37 % 100 / 100},{(n % 3 == 0) * 0.4 + n / 200},{n + 1}\n"
@@ -38,8 +38,8 @@ def animal_rows():
         yield ANIMALS[n % 3], said, *chances, "north" if n % 2 else "south"
 
 
-def upload(text, name="rows.csv", **layout):
-    return Draft(File(Source(name, text.encode()))).with_layout(**layout)
+def upload(text, name="rows.csv", **roles):
+    return Draft(File(Source(name, text.encode()))).with_roles(**roles)
 
 
 def animals():
@@ -100,7 +100,7 @@ def test_the_history_is_short_and_counts_towards_the_cap(space, monkeypatch):
     monkeypatch.setattr(state, "MOST_BYTES_OF_HISTORY", 1)
     for least in (10, 20, 30):
         space.correct(where=(f"amount>{least}",))
-    assert [each.draft.layout.where for each in space.past] == [("amount>20",)]
+    assert [each.draft.roles.where for each in space.past] == [("amount>20",)]
 
 
 def test_refused_uploads_do_not_use_up_the_way_back(space):
@@ -162,7 +162,7 @@ def test_scenarios_and_class_choices_outlive_another_class_and_a_filter():
     assert (outcome.cut.tp, outcome.cut.flagged) == (flagged.count("cat"), len(flagged))
     assert space.choices == choices
     space.recall(scenario)
-    assert (space.study.scored.sides.positive, space.study.evaluation.cut.tp) == (
+    assert (space.study.scored.class_labels.positive, space.study.evaluation.cut.tp) == (
         "cat",
         outcome.cut.tp,
     )
@@ -180,8 +180,8 @@ def test_a_decision_restores_everything_on_its_own_data():
 
     again = holding(animals())
     again.take(saved(space))
-    assert again.labelled.layout.predicted == "predicted"
-    assert again.data.layout == space.data.layout
+    assert again.multiclass.roles.predicted == "predicted"
+    assert again.data.roles == space.data.roles
     assert (again.choices, again.settings) == (space.choices, space.settings)
     assert saved(again) == saved(space)
 
@@ -191,7 +191,7 @@ def test_the_command_line_opens_a_decision_with_its_class_choices(file):
     space.choose(**CLASS_CHOICES)
     paths = file(space.draft.scores.source.data), file(saved(space).to_bytes(), "d.json")
     options = parser().parse_args(["open", str(paths[0]), "--decision", str(paths[1])])
-    opened = Workspace(inputs.opening_of(options, inputs.saved_decision(options)))
+    opened = Workspace(inputs.initial_data_of(options, inputs.saved_decision(options)))
     assert opened.choices == space.choices
 
 

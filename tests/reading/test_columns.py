@@ -7,7 +7,7 @@ import cutline
 from cutline import Doubt
 from cutline.data.dataset import read_scored
 from cutline.data.files import open_table
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 
 LAYOUTS = {
     "scikit-learn": (
@@ -80,8 +80,8 @@ LAYOUTS = {
 def test_usual_layouts_need_no_settings(tool, file):
     text, *expected = LAYOUTS[tool]
     scored = cutline.read(file(text))
-    assert [scored.layout.truth, scored.layout.score, scored.layout.positive] == expected
-    assert read_scored(scored.table, scored.layout).layout == scored.layout
+    assert [scored.roles.truth, scored.roles.score, scored.roles.positive] == expected
+    assert read_scored(scored.table, scored.roles).roles == scored.roles
 
 
 DOUBTS = {
@@ -129,7 +129,7 @@ def test_a_cut_score_is_a_prediction_whatever_it_is_called(file):
     found = cutline.read(
         file("label,bought,score\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows))
     )
-    assert (found.layout.truth, found.layout.predicted) == ("bought", "label")
+    assert (found.roles.truth, found.roles.predicted) == ("bought", "label")
 
 
 def test_a_rare_class_need_not_be_in_the_sample(file):
@@ -141,8 +141,8 @@ def test_a_rare_class_need_not_be_in_the_sample(file):
 
 def test_a_proposal_is_the_class_that_the_scores_point_to(file):
     table = open_table(file("y,score\nok,0.2\nfraud,0.9\nok,0.1\n"))
-    sides = read_scored(table, Layout(), propose=True).sides
-    assert (sides.positive, sides.is_proposal) == ("fraud", True)
+    class_labels = read_scored(table, ColumnRoles(), propose=True).class_labels
+    assert (class_labels.positive, class_labels.is_proposal) == ("fraud", True)
 
 
 def test_a_third_label_is_named_with_its_count_unless_it_is_folded_in(file):
@@ -166,7 +166,7 @@ def test_counts_grouped_by_score(file):
         [1, 0, 0, 1, 0], [0.9, 0.9, 0.5, 0.1, 0.1], sample_weight=[8, 2, 10, 2, 78]
     )
     assert scored.sweep.at(0.5) == rows.at(0.5) == cutline.Cut(8, 12, 2, 78, 0.5, 2)
-    assert (scored.rows, scored.layout.weight_kind) == (100, "repeats")
+    assert (scored.rows, scored.roles.weight_kind) == (100, "repeats")
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_counts_grouped_by_score(file):
 def test_weights(name, kind, file):
     path = file(f"y,score,{name}\n1,0.9,2\n0,0.6,5\n0,0.7,0\n")
     scored = cutline.read(path)
-    assert (scored.sweep.at(0.5).fp, scored.layout.weight_kind) == (5, kind)
+    assert (scored.sweep.at(0.5).fp, scored.roles.weight_kind) == (5, kind)
     assert cutline.read(path, weight="").sweep.at(0.5).fp == 2
 
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import cutline
 from cutline.data.dataset import read_scored
 from cutline.reading.formats.dispatch import read_table
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 
 TRUTH, SCORES = [True, False, True, False, False], [0.9, 0.6, 0.4, 0.037, 0.2]
@@ -182,7 +182,7 @@ def test_random_tables_in_random_forms(
     writer.writerows([row[at] for at in order] for row in rows)
     data = text.getvalue().encode(encoding)
     table = read_table(Source("random", gzip.compress(data) if packed else data))
-    scored = read_scored(table, Layout())
+    scored = read_scored(table, ColumnRoles())
     assert scored.scores.tolist() == scores
     assert scored.is_positive.tolist() == [at % 2 == 0 for at in range(len(scores))]
     assert table.column("town", "").values[0] == "São Paulo"

@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 from cutline import Doubt
-from cutline.analyses.opening import Opening
+from cutline.analyses.initial_data import InitialData
 from cutline.data.files import open_table
-from cutline.data.multiclass import read_labelled
+from cutline.data.multiclass import read_multiclass
 from cutline.reading.filters import filtered
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 
 ROWS = 400
 rng = np.random.default_rng(8)
@@ -33,7 +33,7 @@ def words(codes):
 
 @pytest.fixture
 def opened(file):
-    return lambda columns: Opening(open_table(file(pl.DataFrame(columns).write_csv())))
+    return lambda columns: InitialData(open_table(file(pl.DataFrame(columns).write_csv())))
 
 
 LAYOUTS = {
@@ -72,7 +72,7 @@ def test_two_shares_do_not_displace_the_score(opened):
 def test_the_top_class_is_the_prediction(opened):
     chances = {f"Tree ({kind})": THREE[:, at] for at, kind in enumerate(KINDS)}
     found = opened({"wood": REAL, "Tree": TOP, **chances}).classes_first
-    assert (found.layout.truth, found.layout.predicted) == ("wood", "Tree")
+    assert (found.roles.truth, found.roles.predicted) == ("wood", "Tree")
 
 
 def test_a_confidence_does_not_vouch_for_the_column_that_it_is_named_after(opened):
@@ -92,7 +92,7 @@ def test_one_of_two_logits_gets_a_note(other, is_noted, opened):
 def test_a_list_of_numbered_labels_with_their_scores(form, tmp_path):
     pairs = [[{"label": 1, "prob": p}, {"label": 0, "prob": 1 - p}] for p in CHANCE.tolist()]
     getattr(pl.DataFrame({"y": TRUTH, "probs": pairs}), f"write_{form}")(tmp_path / "rows")
-    assert np.allclose(Opening(open_table(tmp_path / "rows")).read().scores, CHANCE)
+    assert np.allclose(InitialData(open_table(tmp_path / "rows")).read().scores, CHANCE)
 
 
 def test_one_column_with_a_space_in_its_name(file):
@@ -109,5 +109,5 @@ def test_a_filter_that_takes_nothing_away_gets_a_note(file):
 def test_the_same_name_in_two_short_files_is_the_truth_and_the_answer(file):
     said = file("id,Survived\n1,1\n2,0\n3,1\n4,0\n", "said.csv")
     truth = file("id,Survived\n4,0\n3,0\n2,0\n1,1\n", "truth.csv")
-    found = read_labelled(open_table(said, truth_file=truth), Layout())
+    found = read_multiclass(open_table(said, truth_file=truth), ColumnRoles())
     assert found.predictions.confusion.counts.tolist() == [[2, 1], [0, 1]]

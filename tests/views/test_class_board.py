@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from cutline.counts import cumulative
-from cutline.counts.kernels.census import Census
+from cutline.counts.census import Census
 from cutline.counts.predictions import predictions
 from cutline.views.class_board import ClassBoard
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, ratio
+from cutline.counts.blocks import block_edges
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
-from cutline.counts.kernels.blocks import block_edges
-from cutline.counts.kernels.threads import PIECE, both, pieces
 from cutline.errors import InputError
 from cutline.inference.results import Band
 from cutline.inference.sampling import Sampling
+from cutline.kernels.arrays import Array, ratio
+from cutline.kernels.threads import PIECE, both, pieces
 
 _GAP_THAT_MATTERS = 0.1
 

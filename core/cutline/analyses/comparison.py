@@ -12,7 +12,6 @@ from cutline.analyses.rows import RowList
 from cutline.analyses.scanning import Finding, worse_somewhere
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
-from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.costs import Costs
 from cutline.data.doubts import points_the_other_way
 from cutline.data.groupings import suitable_groupings
@@ -21,6 +20,7 @@ from cutline.errors import Doubt, InputError, UnmetRequirement, quoted
 from cutline.inference.effective import RISK
 from cutline.inference.results import Estimate, Test
 from cutline.inference.sampling import Sampling
+from cutline.kernels.arrays import ROUNDING, Array, Flags
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.sensitivity import candidate_steps, cheapest_at_some_ratio
 
@@ -78,8 +78,8 @@ class Comparison:
             name, data, auc = turned[0]
             raise Doubt(
                 f"{quoted(name)} points the other way: its AUC is {auc:.2f}, so it seems to be a "
-                f"{'higher' if data.layout.lower else 'lower'} score that means "
-                f"{quoted(data.sides.positive)}.",
+                f"{'higher' if data.roles.lower else 'lower'} score that means "
+                f"{quoted(data.class_labels.positive)}.",
                 "lower_score",
                 [name for name, *_ in turned],
             )

@@ -13,13 +13,13 @@ import numpy as np
 
 from cutline.caching import Cache
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import CELLS, POSITIVE_CELLS
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
-from cutline.counts.kernels.running import Totals
-from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.predictions import Predictions
+from cutline.kernels.arrays import Array, Flags
+from cutline.kernels.running import Totals
+from cutline.kernels.sums import pair_counts
 from cutline.policy.evaluation import Evaluation
 
 FEWEST_ROWS = 5
@@ -75,8 +75,8 @@ class PooledCounts(CumulativeCounts):
         rows = [true.running_rows(None, side) for side in (0, 1)]
         # Among four zeros, a sum is the fifth row's amount.
         nonzero = {each: true.running_rows(*each) for each in columns}
-        sides = {0, 1} if self._hides_weights or private_scores else {side for _, side in columns}
-        sums = [*(rows[side] for side in sides), *nonzero.values()]
+        hidden = {0, 1} if self._hides_weights or private_scores else {side for _, side in columns}
+        sums = [*(rows[side] for side in hidden), *nonzero.values()]
         steps = np.union1d(steps, [0, *wanted, true.last_step]).astype(np.intp)
         summed = np.array([each[steps] for each in sums]).T
         self.safe = safe_steps(steps, summed[:, ~too_few(summed[-1])], wanted)

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from cutline.analyses.comparison import Comparison
 from cutline.analyses.study import Study
-from cutline.counts.arrays import as_amounts
 from cutline.data.dataset import Dataset
 from cutline.data.in_memory import scored_from_sweep
 from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.kernels.arrays import as_amounts
 from cutline.policy.settings import PRICE_FIELDS, Settings, price_text
 from cutline.sweep import Sweep
 

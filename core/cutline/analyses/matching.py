@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import CumulativeCounts
+from cutline.kernels.arrays import Array, Flags
 
 _TOLERANCE = 0.02 * (1 + 1e-9)
 

@@ -6,11 +6,11 @@ from itertools import count
 
 import numpy as np
 
-from cutline.counts.arrays import Flags
 from cutline.counts.cells import CELLS
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.data.dataset import Dataset
+from cutline.kernels.arrays import Flags
 from cutline.policy.feasible import allowed_steps, could_change
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
@@ -28,7 +28,7 @@ def refined(
     costs_of: Callable[[Dataset], Costs] | None,
 ) -> Dataset:
     """Exact at these thresholds and, with `costs_of`, at the best cuts for the settings."""
-    has_sums = bool(data.layout.weight) or any(settings.price(cell)[1] for cell in CELLS)
+    has_sums = bool(data.roles.weight) or any(settings.price(cell)[1] for cell in CELLS)
     for passes in count():
         sweep = data.sweep
         wanted = sweep.split_by(thresholds)

@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array
 from cutline.counts.cells import FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.counts.cut import Cut
-from cutline.counts.kernels.sorting import ranking
-from cutline.counts.kernels.threads import gathered
 from cutline.counts.predictions import Predictions
 from cutline.data.dataset import Dataset
 from cutline.data.used_rows import UsedRows
+from cutline.kernels.arrays import Array
+from cutline.kernels.sorting import ranking
+from cutline.kernels.threads import gathered
 from cutline.policy.evaluation import Evaluation
 
 

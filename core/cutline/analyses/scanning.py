@@ -6,10 +6,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cutline.counts.arrays import Array, ratio
 from cutline.counts.binned import Grouping
 from cutline.counts.metrics import METRICS
 from cutline.inference.effective import RISK, SampledCounts, bonferroni
+from cutline.kernels.arrays import Array, ratio
 from cutline.policy.evaluation import Evaluation
 
 WATCHED = ("miss_rate", "false_alarm_rate")

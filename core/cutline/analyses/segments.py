@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from cutline.analyses.scanning import Finding, scan
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
 from cutline.counts.binned import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.counts.by_segment import SegmentCounts
 from cutline.counts.cells import Counts
@@ -16,6 +15,7 @@ from cutline.counts.labels import natural_order
 from cutline.counts.metrics import METRICS
 from cutline.inference.effective import SampledCounts
 from cutline.inference.results import Interval
+from cutline.kernels.arrays import Array
 from cutline.policy.evaluation import Evaluation
 from cutline.sweep import Sweep
 

@@ -51,7 +51,7 @@ class Study:
     def checked(self, choosing: bool = True) -> "Study":
         """The study, once its prices, its goal and its policies are known to be sound."""
         self.settings.goal.guarantees()
-        policies, own = self.policies.on(self.score), self.scored.sides.positive
+        policies, own = self.policies.on(self.score), self.scored.class_labels.positive
         named = (replace(each, positive=each.positive or own) for each in policies.scenarios)
         policies = replace(policies, scenarios=tuple(named))
         study = replace(self, policies=policies)
@@ -294,9 +294,9 @@ class Study:
 
     def _of_class(self, scenario: Scenario) -> "Study":
         scored, score = self.scored, scenario.policy.score or self.score
-        if scenario.positive in (None, scored.sides.positive):
+        if scenario.positive in (None, scored.class_labels.positive):
             return self
         scored.need_rows("A cut for another class")
-        own = replace(scored.layout, positive=scenario.positive, score=score.column)
+        own = replace(scored.roles, positive=scenario.positive, score=score.column)
         rows = scored.derived("other class", lambda: read_scored(scored.table, own), own, keep=9)
         return Study(rows, self.settings)

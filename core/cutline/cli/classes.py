@@ -6,14 +6,14 @@ from typing import Any
 
 from cutline.cli import inputs
 from cutline.cli.output import Answer, aligned, paragraphs
-from cutline.counts.arrays import Array
 from cutline.counts.confusion import Confusion, price_table
 from cutline.counts.decimals import parse_threshold
 from cutline.counts.labels import in_terms_of
 from cutline.counts.predictions import Predictions
-from cutline.data.multiclass import Labelled, read_labelled
+from cutline.data.multiclass import MulticlassData, read_multiclass
 from cutline.errors import InputError
 from cutline.inference.sampling import Sampling
+from cutline.kernels.arrays import Array
 from cutline.reading.formats.dispatch import read_text
 from cutline.reading.slides.matrix import read_counts, read_prices, read_sizes
 from cutline.reading.source import read_file
@@ -23,14 +23,14 @@ from cutline.views.class_board import MOST_SHOWN
 from cutline.views.plain_json import plain_json
 
 
-def merged_rows(options: Namespace, data: Labelled) -> Predictions:
+def merged_rows(options: Namespace, data: MulticlassData) -> Predictions:
     return data.predictions.merged([group.split("+") for group in options.merge])
 
 
 def matrix(options: Namespace) -> Answer:
     if options.counts:
         return _typed(options)
-    data = read_labelled(inputs.table_of(options), inputs.layout_of(options), options.score)
+    data = read_multiclass(inputs.table_of(options), inputs.roles_of(options), options.score)
     rows = merged_rows(options, data)
     confusion = rows.confusion
     prices = prices_of(options, confusion)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cutline
 from cutline import memory
-from cutline.analyses.opening import OPENING
+from cutline.analyses.initial_data import INITIAL_DATA
 from cutline.cli import inputs
 from cutline.errors import InputError
 
@@ -33,9 +33,9 @@ def run(options: Namespace) -> None:
     with memory.lasting(), ThreadPoolExecutor(1) as pool:
         streamlit = pool.submit(import_module, "streamlit.web.cli")
         if options.file is not None:
-            opening = inputs.opening_of(options, inputs.saved_decision(options))
-            opening.check()
-            OPENING.append(opening)
+            initial = inputs.initial_data_of(options, inputs.saved_decision(options))
+            initial.check()
+            INITIAL_DATA.append(initial)
 
     address = options.host or "127.0.0.1"
     flags = [*_EARLY_FLAGS, f"--server.address={address}"]

@@ -21,7 +21,7 @@ def check(options: Namespace) -> Answer:
     if options.as_is:
         settings = replace(settings, prevalence=None, volume=None)
     inputs.only_score(options)
-    study = fresh_study(decision, inputs.opening_of(options, decision, False).read(), settings)
+    study = fresh_study(decision, inputs.initial_data_of(options, decision, False).read(), settings)
     data, outcome = study.data, study.evaluation
     found = verdicts(study, outcome)
     passed = all(each.holds for each in found)

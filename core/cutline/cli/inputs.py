@@ -4,21 +4,21 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from cutline.analyses.opening import ClassChoices, Opening
+from cutline.analyses.initial_data import ClassChoices, InitialData
 from cutline.analyses.study import Study
 from cutline.data.files import open_table
 from cutline.errors import InputError
 from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
 from cutline.reading.filters import filtered
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source, is_too_large, read_file
 from cutline.reading.table import Table
 
 if TYPE_CHECKING:
     from cutline.decisions.decision import Decision
 
-Options = TypeVar("Options", Layout, Settings)
+Options = TypeVar("Options", ColumnRoles, Settings)
 
 
 def table_of(options: Namespace) -> Table:
@@ -52,9 +52,11 @@ def paths_of(options: Namespace) -> list[str | None]:
     ]
 
 
-def layout_of(options: Namespace, score: str | None = None, saved: Layout | None = None) -> Layout:
-    layout = _over(saved or Layout(), vars(options) | {"score": score})
-    return replace(layout, where=()) if options.no_where else layout
+def roles_of(
+    options: Namespace, score: str | None = None, saved: ColumnRoles | None = None
+) -> ColumnRoles:
+    roles = _over(saved or ColumnRoles(), vars(options) | {"score": score})
+    return replace(roles, where=()) if options.no_where else roles
 
 
 def only_score(options: Namespace) -> str | None:
@@ -67,9 +69,9 @@ def study_of(options: Namespace, score: str | None = None, choosing: bool = Fals
     """With `choosing`, data that is counted where it lies is made exact at the best cut."""
     score = score or only_score(options)
     own = Namespace(**vars(options) | {"score": [score] if score else []})
-    opening = opening_of(own, saved_decision(options), exports=False)
-    scored = opening.read()
-    study = Study(scored, opening.settings, opening.test_rows(scored), opening.policies)
+    initial = initial_data_of(own, saved_decision(options), exports=False)
+    scored = initial.read()
+    study = Study(scored, initial.settings, initial.test_rows(scored), initial.policies)
     return study.checked(choosing or bool(study.settings.review)).with_whole_band()
 
 
@@ -81,17 +83,19 @@ def saved_decision(options: Namespace) -> "Decision | None":
     return Decision.load(read_file(options.decision))
 
 
-def opening_of(options: Namespace, saved: "Decision | None", exports: bool = True) -> Opening:
+def initial_data_of(
+    options: Namespace, saved: "Decision | None", exports: bool = True
+) -> InitialData:
     """Two classes or many. The options go over what a decision file says."""
-    layout, settings, policies = Layout(), Settings(), Policies()
+    roles, settings, policies = ColumnRoles(), Settings(), Policies()
     if saved:
-        layout = saved.columns if exports else saved.columns.for_other_file()
+        roles = saved.columns if exports else saved.columns.for_other_file()
         settings, policies = saved.settings, saved.policies
     scores, settings = options.score, _over(settings, vars(options))
     table, lake = _table_and_lake(options)
-    opening = Opening(
+    initial = InitialData(
         table if exports else table.for_counting(),
-        layout_of(options, scores[0] if len(scores) == 1 else None, layout),
+        roles_of(options, scores[0] if len(scores) == 1 else None, roles),
         settings,
         _policies(vars(options), policies, settings),
         _test_table(options),
@@ -99,14 +103,14 @@ def opening_of(options: Namespace, saved: "Decision | None", exports: bool = Tru
         lake=lake,
         classes=saved.class_choices if saved else ClassChoices(),
     )
-    if opening.layout.where and not options.where and lake is None:
+    if initial.roles.where and not options.where and lake is None:
         try:
-            _ = opening.rows
+            _ = initial.rows
         except InputError as error:
             raise InputError(
                 f"{error} It is the decision's filter: --no-where drops it."
             ) from error
-    return opening
+    return initial
 
 
 def _policies(options: dict[str, Any], saved: Policies, settings: Settings) -> Policies:

@@ -55,11 +55,11 @@ def parser() -> argparse.ArgumentParser:
             add_group(added)
         return added
 
-    opening = command("open", "dashboard:run", "open the dashboard", _reading, _question, _policy)
-    opening.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
-    opening.add_argument("--port", type=int, help="default: 8501, or the next that is free")
-    opening.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
-    opening.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    initial = command("open", "dashboard:run", "open the dashboard", _reading, _question, _policy)
+    initial.add_argument("file", nargs="?", metavar="FILE", help="default: a sample")
+    initial.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    initial.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    initial.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
     study = (_file, _reading, _question, _policy)
     command("at", "cuts:at", "the matrix, metrics and cost at one cut", *study)

@@ -10,19 +10,20 @@ from cutline.views.report import board_report, classes_report
 
 
 def report(options: Namespace) -> Answer:
-    opening = inputs.opening_of(options, inputs.saved_decision(options))
-    if (data := opening.classes_first) is not None:
+    initial = inputs.initial_data_of(options, inputs.saved_decision(options))
+    if (data := initial.classes_first) is not None:
         rows = classes.merged_rows(options, data)
         prices = classes.prices_of(options, rows.confusion)
         set_aside = []
         made = classes_report(data, rows, options.threshold, prices, options.currency or "")
     else:
-        study, set_aside = opening.study, opening.set_aside
+        study, set_aside = initial.study, initial.set_aside
         assert study
-        if study.scored.sides.is_proposal:
-            sides = study.scored.sides
+        if study.scored.class_labels.is_proposal:
+            class_labels = study.scored.class_labels
             raise Doubt(
-                f'Which class is positive, "{sides.positive}" or "{sides.negative}"?', "positive"
+                f'Which class is positive, "{class_labels.positive}" or "{class_labels.negative}"?',
+                "positive",
             )
         made = board_report(study.or_recommended())
     content, notes = made.html.encode(), [*made.notes, *set_aside]

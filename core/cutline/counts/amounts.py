@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline.caching import Cache, cached_property
-from cutline.counts.arrays import Array
-from cutline.counts.kernels.threads import in_pieces
+from cutline.kernels.arrays import Array
+from cutline.kernels.threads import in_pieces
 
 SIZES = 40
 SIZE_RATIO = 1.3

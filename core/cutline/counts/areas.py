@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 
 _PIECE = 2**15  # steps that stay in the processor's cache
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 
 NO_VALUE = "(no value)"
 MOST_SEGMENTS = 5000

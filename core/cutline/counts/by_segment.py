@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.binned import Grouping
 from cutline.counts.cells import FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.counts.cumulative import CumulativeCounts
+from cutline.kernels.arrays import Array, Flags
 
 
 class SegmentCounts:

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.counts.arrays import Array, ratio
 from cutline.counts.cells import Counts
 from cutline.counts.labels import label_text
 from cutline.counts.metrics import find_metric
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array, ratio
 
 _Prices = dict[tuple[str, str], float]
 Average = Literal["macro", "weighted", "micro"]

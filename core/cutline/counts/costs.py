@@ -8,11 +8,11 @@ import numpy as np
 
 from cutline.caching import Cache
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import LARGEST_AMOUNT, Array
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.cumulative import EVERY_STEP, CumulativeCounts
 from cutline.counts.hull import hull_corners
 from cutline.errors import InputError
+from cutline.kernels.arrays import LARGEST_AMOUNT, Array
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,17 @@ import numpy as np
 from cutline.caching import Cache
 from cutline.counts import areas
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array, Flags, check_class_weight
 from cutline.counts.binned import BinnedCounts, Grouping
 from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
+from cutline.counts.census import Census, Kinds
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import shortest_threshold
 from cutline.counts.hull import hull_corners
-from cutline.counts.kernels.census import Census, Kinds
-from cutline.counts.kernels.running import Totals, running_counts, running_sums
-from cutline.counts.kernels.sorting import ranking, sort_with_labels
-from cutline.counts.kernels.threads import gathered, in_halves
 from cutline.errors import InputError
+from cutline.kernels.arrays import Array, Flags, check_class_weight
+from cutline.kernels.running import Totals, running_counts, running_sums
+from cutline.kernels.sorting import ranking, sort_with_labels
+from cutline.kernels.threads import gathered, in_halves
 
 WeightKind = Literal["sampling", "repeats"]
 

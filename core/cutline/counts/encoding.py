@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.counts.arrays import Array, as_column
-from cutline.counts.kernels.threads import PIECE
 from cutline.counts.labels import label_text
 from cutline.errors import InputError
+from cutline.kernels.arrays import Array, as_column
+from cutline.kernels.threads import PIECE
 
 MOST_CLASSES = 1000
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 
 
 def hull_corners(alarms: Array, catches: Array) -> Array:

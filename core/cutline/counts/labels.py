@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array, Flags
 
 # Labels that say for themselves which side they are on, each with its usual opposite.
 _POSITIVE = {

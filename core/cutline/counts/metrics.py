@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cutline.counts.arrays import ratio
 from cutline.counts.cells import CELLS, Counts
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import ratio
 
 Cells = tuple[str, ...]
 Better = Literal["higher", "lower"]

@@ -8,12 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, as_numbers, as_weights
 from cutline.counts.confusion import Confusion, merged_name, square_table
 from cutline.counts.cumulative import CumulativeCounts, WeightKind
 from cutline.counts.encoding import encode
-from cutline.counts.kernels.sums import pair_counts
-from cutline.counts.kernels.threads import both
 from cutline.counts.labels import in_terms_of, label_text, natural_order
 from cutline.counts.score_columns import (
     is_numbering,
@@ -22,6 +19,9 @@ from cutline.counts.score_columns import (
     unnamed_columns,
 )
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array, as_numbers, as_weights
+from cutline.kernels.sums import pair_counts
+from cutline.kernels.threads import both
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.counts.labels import label_text
 from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.kernels.arrays import Array
 
 
 def score_columns(scores: Any) -> tuple[list[str] | None, list[Any]]:

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import spread_steps
+from cutline.kernels.arrays import Array
 
 __all__ = ["EVERY_CUT_UP_TO", "FINEST_SPREAD", "spread_steps", "stop_steps"]
 

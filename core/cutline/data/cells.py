@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, Flags
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading import limits
 from cutline.reading.table import Column
 from cutline.reading.values.classes import Classes, read_classes

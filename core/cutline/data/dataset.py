@@ -7,14 +7,14 @@ import numpy as np
 
 from cutline.caching import cached_property
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.data import doubts
 from cutline.data.cells import Cells
 from cutline.data.used_rows import UsedRows, account, read_weights
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import LARGEST_AMOUNT, Array, Flags
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.roles.confidence import positive_scores
-from cutline.reading.roles.layout import Layout
-from cutline.reading.roles.positive import Sides, settle_sides
+from cutline.reading.roles.positive import ClassLabels, settle_class_labels
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column, Table
 from cutline.reading.values.classes import NO_CLASS
@@ -29,7 +29,7 @@ NO_PRICE = "is no price. Fill it in, with 0 if it is free."
 class Dataset(UsedRows):
     """`part` names a subset, and `times` the column that the scores were multiplied by."""
 
-    sides: Sides
+    class_labels: ClassLabels
     is_positive: Flags
     scores: Array
     part: str = ""
@@ -41,9 +41,9 @@ class Dataset(UsedRows):
 
     @property
     def score_name(self) -> str:
-        name = self.sides.score.name
-        if self.layout.score_is == "confidence":
-            name = f"P({self.sides.positive})"
+        name = self.class_labels.score.name
+        if self.roles.score_is == "confidence":
+            name = f"P({self.class_labels.positive})"
         elif name.isdigit():
             name = f"column {name}"
         return f"{name} × {self.times}" if self.times else name
@@ -54,7 +54,7 @@ class Dataset(UsedRows):
 
     @property
     def rows(self) -> int:
-        return round(self.sweep.total) if self.layout.positives else len(self.scores)
+        return round(self.sweep.total) if self.roles.positives else len(self.scores)
 
     @property
     def sweep(self) -> Sweep:
@@ -65,17 +65,20 @@ class Dataset(UsedRows):
             self.is_positive,
             self.scores,
             sample_weight=self.weights,
-            lower=self.layout.lower,
-            weight_kind=self.layout.weight_kind or "sampling",
+            lower=self.roles.lower,
+            weight_kind=self.roles.weight_kind or "sampling",
             copy=False,
         )
-        sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
+        sweep.positive_label, sweep.negative_label = (
+            self.class_labels.positive,
+            self.class_labels.negative,
+        )
         return sweep
 
     @property
     def scores_as_written(self) -> Array:
-        if self.layout.score_is == "confidence":
-            return np.asarray(read_numbers(self.sides.score, "score")[self.table_rows])
+        if self.roles.score_is == "confidence":
+            return np.asarray(read_numbers(self.class_labels.score, "score")[self.table_rows])
         return self.scores
 
     @cached_property
@@ -83,7 +86,7 @@ class Dataset(UsedRows):
         finite = np.isfinite(scores := self.scores_as_written)
         if not finite.any():
             return None
-        scores, are_rows = scores[finite], self.layout.weight_kind == "repeats"
+        scores, are_rows = scores[finite], self.roles.weight_kind == "repeats"
         rows = self.weights[finite] if are_rows and self.weights is not None else None
         share = np.average((scores >= 0) & (scores <= 1), weights=rows)
         return Scale(float(scores.min()), float(scores.max()), self.rows, float(share))
@@ -116,12 +119,14 @@ class Dataset(UsedRows):
         """With the `wanted` steps split, also at these thresholds. In memory, all are single."""
         return self
 
-    def scored_by(self, layout: Layout) -> "Dataset":
+    def scored_by(self, roles: ColumnRoles) -> "Dataset":
         """On another column. A row that it does not score is never flagged."""
-        other = read_scored(self.table, layout)
-        scores = np.full(self.table.height, np.inf if layout.lower else -np.inf, other.scores.dtype)
+        other = read_scored(self.table, roles)
+        scores = np.full(self.table.height, np.inf if roles.lower else -np.inf, other.scores.dtype)
         scores[other.table_rows] = other.scores
-        return replace(self, layout=other.layout, sides=other.sides, scores=scores[self.table_rows])
+        return replace(
+            self, roles=other.roles, class_labels=other.class_labels, scores=scores[self.table_rows]
+        )
 
     def subset(self, keep: Flags, part: str) -> "Dataset":
         return replace(
@@ -134,38 +139,45 @@ class Dataset(UsedRows):
         )
 
 
-def read_scored(table: Table, layout: Layout, propose: bool = False) -> Dataset:
-    columns = Columns(table, layout)
-    sides = settle_sides(columns, propose)
-    scores, meaning = positive_scores(columns, sides, read_numbers(sides.score, "score"))
-    layout = replace(layout, score=sides.score.name, score_is=meaning)
+def read_scored(table: Table, roles: ColumnRoles, propose: bool = False) -> Dataset:
+    columns = Columns(table, roles)
+    class_labels = settle_class_labels(columns, propose)
+    scores, meaning = positive_scores(
+        columns, class_labels, read_numbers(class_labels.score, "score")
+    )
+    roles = replace(roles, score=class_labels.score.name, score_is=meaning)
     if columns.grouped:
-        return _from_counts(table, layout, sides, scores, *columns.grouped)
+        return _from_counts(table, roles, class_labels, scores, *columns.grouped)
 
     classes = columns.classes
-    if sides.score in (columns.truth, columns.weight):
-        raise InputError(f"Column {quoted(sides.score.name)} cannot play two parts at once.")
+    if class_labels.score in (columns.truth, columns.weight):
+        raise InputError(f"Column {quoted(class_labels.score.name)} cannot play two parts at once.")
     weights = read_weights(columns.weight) if columns.weight else None
     gaps = {"no score": np.isnan(scores), "no truth": classes.codes == NO_CLASS}
     left_out, usable = account(table, gaps, weights)
     kept = usable if left_out else slice(None)
-    code = classes.find(sides.positive)
+    code = classes.find(class_labels.positive)
     return Dataset(
         table=table,
-        layout=replace(columns.completed(layout), positive=sides.positive),
-        sides=sides,
+        roles=replace(columns.completed(roles), positive=class_labels.positive),
+        class_labels=class_labels,
         is_positive=classes.codes[kept] == (NO_CLASS if code is None else code),
         scores=scores[kept],
         weights=None if weights is None else weights[kept],
         table_rows=np.arange(table.height, dtype=np.int32)[kept],
         left_out=left_out,
-        notes=(*table.notes, *columns.notes(sides.score)),
+        notes=(*table.notes, *columns.notes(class_labels.score)),
         doubts=tuple(doubts.about_rows(columns)),
     )
 
 
 def _from_counts(
-    table: Table, layout: Layout, sides: Sides, scores: Array, positives: Column, negatives: Column
+    table: Table,
+    roles: ColumnRoles,
+    class_labels: ClassLabels,
+    scores: Array,
+    positives: Column,
+    negatives: Column,
 ) -> Dataset:
     """Each line of the file becomes two rows, one of each class, weighted by their counts."""
     counts = np.array([read_weights(positives), read_weights(negatives)])
@@ -176,14 +188,14 @@ def _from_counts(
         raise InputError(f"Every count in {table.name} is 0.")
     return Dataset(
         table=table,
-        layout=replace(
-            layout,
+        roles=replace(
+            roles,
             positives=positives.name,
             negatives=negatives.name,
             weight_kind="repeats",
             where=table.where,
         ),
-        sides=sides,
+        class_labels=class_labels,
         is_positive=side == 0,
         scores=scores[table_rows],
         weights=counts[side, table_rows],

@@ -9,8 +9,8 @@ from cutline.counts.decimals import threshold_text
 from cutline.counts.predictions import Predictions
 from cutline.errors import listed
 from cutline.reading import names
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.roles.layout import Layout
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.roles.relations import NO_ACCIDENT, bits_in
 from cutline.reading.values.classes import Classes
@@ -98,14 +98,14 @@ def points_the_other_way(sweep: Sweep) -> bool:
     return bool(sweep.roc_auc < 0.5 - np.clip(2 * noise, 0.02, 0.2))
 
 
-def about_answers(rows: Predictions, layout: Layout) -> Iterator[str]:
+def about_answers(rows: Predictions, roles: ColumnRoles) -> Iterator[str]:
     confusion = rows.confusion
     counts, size = confusion.counts / confusion.total, len(rows.truth)
     real, said = counts.sum(axis=1), counts.sum(axis=0)
     luck = float(real @ said)
     if np.array_equal(rows.truth, rows.predicted) and bits_in(real * size) >= NO_ACCIDENT:
         yield (
-            f"Every answer is right. Few models are perfect: check that “{layout.truth}” is what "
+            f"Every answer is right. Few models are perfect: check that “{roles.truth}” is what "
             "really happened, and not the model's own answer."
         )
     noise = (luck * (1 - luck) / size) ** 0.5

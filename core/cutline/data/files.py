@@ -9,7 +9,7 @@ from cutline.errors import InputError
 from cutline.reading.filters import filtered
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.joining import join, stack
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import DecimalMark, read_file
 from cutline.reading.table import Table
 
@@ -56,6 +56,6 @@ def read(file: Path, *, date_order: str | None = None, **settings: Any) -> Datas
     Each is needed only where the file leaves doubt. `where` is a filter such as "country=BR", or
     a list of them.
     """
-    roles = {name: settings.pop(name) for name in vars(Layout()) if name in settings}
-    layout = Layout.from_python(roles)
-    return read_scored(filtered(open_table(file, **settings), layout.where, date_order), layout)
+    given = {name: settings.pop(name) for name in vars(ColumnRoles()) if name in settings}
+    roles = ColumnRoles.from_python(given)
+    return read_scored(filtered(open_table(file, **settings), roles.where, date_order), roles)

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Array
 from cutline.counts.binned import MOST_SEGMENTS, NO_VALUE, Grouping
 from cutline.counts.decimals import shortest_threshold, threshold_text
 from cutline.data.cells import Cells
 from cutline.data.dataset import Dataset
 from cutline.data.models import is_model_output
 from cutline.errors import Doubt, InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import names
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.values.dates import read_dates
@@ -132,7 +132,7 @@ def suitable_groupings(
     """Every column that can be cut into segments, but for the models' own output and the truth."""
 
     def find() -> Scanned:
-        taken = data.layout.columns_in_use | set(scores)
+        taken = data.roles.columns_in_use | set(scores)
         columns = [c for c in data.table.columns if c.name not in taken]
         groupings, doubts = [], []
         for kind in map(Kind, columns[:_MOST_COLUMNS_SCANNED]):

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Array
 from cutline.data.dataset import Dataset
+from cutline.kernels.arrays import Array
 from cutline.reading.formats.records import table_from_frame
-from cutline.reading.roles.layout import Layout
-from cutline.reading.roles.positive import Sides
+from cutline.reading.roles.column_roles import ColumnRoles
+from cutline.reading.roles.positive import ClassLabels
 from cutline.reading.source import Source
 from cutline.sweep import Sweep
 
@@ -16,8 +16,8 @@ def scored_from_sweep(sweep: Sweep, name: str, score: str, others: dict[str, Arr
     table = table_from_frame(Source(name, b""), pl.DataFrame({score: sweep.scores} | others))
     scored = Dataset(
         table=table,
-        layout=Layout(score=score, positive=sweep.positive_label, lower=sweep.lower),
-        sides=Sides(table.columns[0], sweep.positive_label, sweep.negative_label),
+        roles=ColumnRoles(score=score, positive=sweep.positive_label, lower=sweep.lower),
+        class_labels=ClassLabels(table.columns[0], sweep.positive_label, sweep.negative_label),
         is_positive=sweep.positive,
         scores=sweep.scores,
         weights=sweep.weights,

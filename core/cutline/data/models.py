@@ -23,7 +23,9 @@ def is_model_output(scored: Dataset, kind: Kind) -> bool:
         return True
     if not kind.has_fractions or kind.words & names.NEVER_SCORE_WORDS:
         return False
-    if names.ClassNames([scored.sides.positive, scored.sides.negative]).find(kind.column.header):
+    if names.ClassNames([scored.class_labels.positive, scored.class_labels.negative]).find(
+        kind.column.header
+    ):
         return True
     every = slice(None, None, len(scored.scores) // _SAMPLE_ROWS + 1)
     own = spelling.numbers_either_way(
@@ -38,10 +40,10 @@ def is_model_output(scored: Dataset, kind: Kind) -> bool:
 
 def likely_rivals(scored: Dataset) -> list[str]:
     """Other columns that look like scores for the same class."""
-    classes = names.ClassNames([scored.sides.negative])
+    classes = names.ClassNames([scored.class_labels.negative])
     return [
         kind.column.name
-        for kind in other_columns(scored.table, scored.layout)
+        for kind in other_columns(scored.table, scored.roles)
         if kind.is_numeric
         and is_model_output(scored, kind)
         and not classes.find(kind.column.header)
@@ -51,11 +53,11 @@ def likely_rivals(scored: Dataset) -> list[str]:
 def read_models(first: Dataset, rivals: Mapping[str, bool]) -> list[Dataset]:
     """`rivals` says of each column whether lower means positive."""
     first.need_rows("Comparing models")
-    layouts = [
-        replace(first.layout, score=n, lower=low, score_is=None) for n, low in rivals.items()
+    all_roles = [
+        replace(first.roles, score=n, lower=low, score_is=None) for n, low in rivals.items()
     ]
-    others = (read_scored(first.table, layout) for layout in layouts)
-    return first.derived("models", lambda: _on_shared_rows(first, *others), tuple(layouts))
+    others = (read_scored(first.table, roles) for roles in all_roles)
+    return first.derived("models", lambda: _on_shared_rows(first, *others), tuple(all_roles))
 
 
 def read_test_rows(test: Dataset, rivals: Sequence[Dataset]) -> list[Dataset]:
@@ -65,7 +67,7 @@ def read_test_rows(test: Dataset, rivals: Sequence[Dataset]) -> list[Dataset]:
 
 def _on_shared_rows(*models: Dataset) -> list[Dataset]:
     first = models[0]
-    if len({model.layout.score for model in models}) < len(models):
+    if len({model.roles.score for model in models}) < len(models):
         raise InputError("A comparison needs two or more different score columns.")
     scored_by = np.zeros(first.table.height, np.min_scalar_type(len(models)))
     for model in models:

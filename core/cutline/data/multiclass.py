@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.counts.labels import natural_order
 from cutline.counts.predictions import Predictions
 from cutline.data import doubts
 from cutline.data.used_rows import UsedRows, account, read_weights
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import limits
+from cutline.reading.roles.column_roles import UNUSED, ColumnRoles
 from cutline.reading.roles.confidence import confidence_column
-from cutline.reading.roles.layout import UNUSED, Layout
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Table
 from cutline.reading.values.classes import NO_CLASS, Classes, label_key, read_classes
@@ -21,7 +21,7 @@ from cutline.reading.values.numbers import read_numbers
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Labelled(UsedRows):
+class MulticlassData(UsedRows):
     """`score_columns` names the column of each class that has one."""
 
     predictions: Predictions
@@ -39,17 +39,19 @@ class Labelled(UsedRows):
             (n for n in self.score_columns if recall[n] >= 0), key=recall.__getitem__, default=None
         )
 
-    def against_rest(self, label: str) -> Layout:
-        """The layout that opens one class on the board."""
+    def against_rest(self, label: str) -> ColumnRoles:
+        """The roles that open one class on the board."""
         score = self.score_columns[label]
-        return replace(self.layout, score=score, positive=label, rest=True, score_is="positive")
+        return replace(self.roles, score=score, positive=label, rest=True, score_is="positive")
 
 
-def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ()) -> Labelled:
-    layout = replace(layout, score=None, positive=None, lower=False)
-    if score_names and layout.predicted is None:
-        layout = replace(layout, predicted=UNUSED)
-    columns = Columns(table, layout, score_names)
+def read_multiclass(
+    table: Table, roles: ColumnRoles, score_names: Sequence[str] = ()
+) -> MulticlassData:
+    roles = replace(roles, score=None, positive=None, lower=False)
+    if score_names and roles.predicted is None:
+        roles = replace(roles, predicted=UNUSED)
+    columns = Columns(table, roles, score_names)
     truth = columns.classes
     matching = columns.score_for_each_class()
     scored = {kind.column: label for kind, label in matching.classes.items()} if matching else {}
@@ -102,7 +104,7 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
 
     weights = read_weights(columns.weight) if columns.weight else None
     left_out, usable = account(table, gaps, weights)
-    layout = columns.completed(layout)
+    roles = columns.completed(roles)
 
     def kept(values: Array | None) -> Array | None:
         return values[usable] if left_out and values is not None else values
@@ -112,19 +114,19 @@ def read_labelled(table: Table, layout: Layout, score_names: Sequence[str] = ())
         truth=codes_of(truth)[usable],
         predicted=answers[usable],
         weights=kept(weights),
-        weight_kind=layout.weight_kind or "sampling",
+        weight_kind=roles.weight_kind or "sampling",
         confidence=kept(confidence),
         scores=kept(scores),
         scored_classes=scored_classes,
     )
-    return Labelled(
+    return MulticlassData(
         table=table,
-        layout=layout,
+        roles=roles,
         weights=predictions.weights,
         table_rows=np.flatnonzero(usable),
         left_out=left_out,
         predictions=predictions,
         score_columns={spelled[label_key(label)]: column.name for column, label in scored.items()},
         notes=tuple(filter(None, notes)),
-        doubts=(*doubts.about_rows(columns, said), *doubts.about_answers(predictions, layout)),
+        doubts=(*doubts.about_rows(columns, said), *doubts.about_answers(predictions, roles)),
     )

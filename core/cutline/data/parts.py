@@ -54,7 +54,7 @@ def split(scored: Dataset, name: str, test_label: str | None = None) -> tuple[Da
 
 def read_alike(table: Table, first: Dataset) -> Dataset:
     """A second file, read by the columns and the positive class of the first."""
-    test = replace(read_scored(table, first.layout.for_other_file()), part=FINAL_TEST)
+    test = replace(read_scored(table, first.roles.for_other_file()), part=FINAL_TEST)
     if first.scale:
-        first.scale.refuse_another(test.sides.score, test.scores_as_written)
+        first.scale.refuse_another(test.class_labels.score, test.scores_as_written)
     return test

@@ -8,14 +8,14 @@ from cutline.policy.policy import Score
 
 
 def score_of(data: Dataset) -> Score:
-    return Score(data.sides.score.name, data.layout.lower, data.times or None)
+    return Score(data.class_labels.score.name, data.roles.lower, data.times or None)
 
 
 def ranked_by(data: Dataset, score: Score) -> Dataset:
     plain = score._replace(times=None)
     if plain != score_of(data):
-        layout = replace(data.layout, score=score.column, lower=score.lower, score_is=None)
-        data = data.derived("other score", lambda: data.scored_by(layout), plain, keep=3)
+        roles = replace(data.roles, score=score.column, lower=score.lower, score_is=None)
+        data = data.derived("other score", lambda: data.scored_by(roles), plain, keep=3)
     return _by_expected_loss(data, score.times) if score.times else data
 
 

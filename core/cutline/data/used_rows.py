@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import Cache
-from cutline.counts.arrays import LARGEST_AMOUNT, Array, Flags
 from cutline.errors import InputError, listed
-from cutline.reading.roles.layout import Layout
+from cutline.kernels.arrays import LARGEST_AMOUNT, Array, Flags
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.table import Column, Table
 from cutline.reading.values.numbers import read_numbers, refuse_where
 
@@ -21,14 +21,14 @@ FILTERED = "no match for the filter"
 class UsedRows:
     """`table_rows` gives the place of each row in `table`, as `left_out` does for each reason.
 
-    `layout` is complete: read again with it, the table raises no doubt. `notes` say how
+    `roles` is complete: read again with it, the table raises no doubt. `notes` say how
     it was read, and `doubts` what suggests that it may have been misread.
     """
 
     is_in_memory: ClassVar[bool] = True
 
     table: Table
-    layout: Layout
+    roles: ColumnRoles
     weights: Array | None
     table_rows: Array
     left_out: Mapping[str, Array | range]

@@ -12,8 +12,8 @@ from decimal import Decimal
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Array, Flags
 from cutline.decisions.format_2 import Data
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading.roles.confidence import turned
 from cutline.reading.table import Column, Origin
 

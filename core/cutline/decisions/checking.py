@@ -35,7 +35,7 @@ class Verdict:
 
 def fresh_study(decision: Decision, scored: Dataset, settings: Settings) -> Study:
     """All rows count: none of them had a say in the choice."""
-    decision.rule.refuse_another_scale(scored.sides.score, scored.scores_as_written)
+    decision.rule.refuse_another_scale(scored.class_labels.score, scored.scores_as_written)
     if decision.rule.is_float32:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
     current = Policies(Policy(decision.rule.thresholds))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from cutline.analyses.opening import ClassChoices
+from cutline.analyses.initial_data import ClassChoices
 from cutline.analyses.study import Study
 from cutline.caching import cached_property
 from cutline.counts.decimals import parse_threshold
@@ -17,7 +17,7 @@ from cutline.decisions.scenarios import loaded_scenario, loaded_score, saved_sce
 from cutline.errors import CutlineError, InputError
 from cutline.policy.policy import Policies, Policy, Score
 from cutline.policy.settings import Settings
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 from cutline.views import answers
 from cutline.views.plain_json import plain_json
@@ -30,7 +30,7 @@ class Decision:
     threshold: Threshold
     review_threshold: Threshold
     negative: str
-    columns: Layout
+    columns: ColumnRoles
     settings: Settings
     in_use: str | None
     scenarios: tuple[format_2.Scenario, ...]
@@ -56,8 +56,8 @@ class Decision:
         return cls(
             threshold=thresholds["act"],
             review_threshold=thresholds["review"],
-            negative=scored.sides.negative,
-            columns=scored.layout,
+            negative=scored.class_labels.negative,
+            columns=scored.roles,
             settings=study.settings,
             in_use=policies.in_use.texts[0] if policies.in_use else None,
             in_use_score=saved_score(policies.in_use.score) if policies.in_use else None,
@@ -72,7 +72,7 @@ class Decision:
     def load(cls, source: Source) -> "Decision":
         file = files.read(source)
         live: dict[str, Any] = {
-            "columns": Layout(**asdict(file.columns)),
+            "columns": ColumnRoles(**asdict(file.columns)),
             "settings": Settings(**asdict(file.settings)),
         }
         decision = cls(**{each.name: getattr(file, each.name) for each in fields(cls)} | live)

@@ -34,7 +34,7 @@ def _digest(scored: Dataset) -> str:
 def data_of(study: Study, thresholds: Sequence[float | None]) -> Data:
     scored = study.scored
     scale = scored.scale
-    is_confidence = scored.layout.score_is == "confidence"
+    is_confidence = scored.roles.score_is == "confidence"
     certain = certainty(scored.scores) if is_confidence else 1
     close = {
         score
@@ -68,20 +68,20 @@ def written_of(study: Study) -> Written:
 
 
 def _written(scored: Dataset, times: str) -> Written:
-    table, layout, sides = scored.table, scored.layout, scored.sides
+    table, roles, class_labels = scored.table, scored.roles, scored.class_labels
     predicted = None
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
-    if layout.score_is == "confidence" and layout.predicted:
-        said = table.column(layout.predicted, "predicted")
+    if roles.score_is == "confidence" and roles.predicted:
+        said = table.column(roles.predicted, "predicted")
         predicted = WrittenColumn(_header(table, said))
         labels = said.values.drop_nulls().unique().sort()
         positive, negative = (
             tuple(labels.filter(pl.Series(rows)).cast(pl.String))
-            for rows in answers_in(replace(said, values=labels), sides.positive, None)
+            for rows in answers_in(replace(said, values=labels), class_labels.positive, None)
         )
     return Written(
-        score=_number_column(table, sides.score),
+        score=_number_column(table, class_labels.score),
         predicted=predicted,
         times=_number_column(table, table.column(times, "price")) if times else None,
         truth_positive=_truth_positive(scored),
@@ -91,10 +91,10 @@ def _written(scored: Dataset, times: str) -> Written:
 
 
 def _truth_positive(scored: Dataset) -> tuple[str, ...]:
-    if not scored.layout.truth or scored.layout.positives:
+    if not scored.roles.truth or scored.roles.positives:
         return ()
-    truth = scored.table.column(scored.layout.truth, "truth")
-    labels, wanted = truth.values.drop_nulls().unique(), label_key(scored.sides.positive)
+    truth = scored.table.column(scored.roles.truth, "truth")
+    labels, wanted = truth.values.drop_nulls().unique(), label_key(scored.class_labels.positive)
     return tuple(sorted(each for each in labels.cast(pl.String) if label_key(each) == wanted))
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, Flags
 from cutline.decisions import bounds
 from cutline.decisions.bounds import Bound
 from cutline.decisions.format_2 import Data
 from cutline.errors import listed
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading.roles.confidence import answers_in, turned
 from cutline.reading.table import Column, Table
 from cutline.reading.values.numbers import read_numbers

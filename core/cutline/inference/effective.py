@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutline.counts.arrays import LIGHTEST, Array, Flags, ratio
 from cutline.counts.cells import CELLS, POSITIVE_CELLS, Counts
 from cutline.counts.metrics import METRICS, Cells, Metric
 from cutline.inference.results import Interval
+from cutline.kernels.arrays import LIGHTEST, Array, Flags, ratio
 
 RISK = 0.05
 TAIL = RISK / 2

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
 from cutline.counts.cells import Counts
 from cutline.inference.effective import SEED, SampledCounts
 from cutline.inference.strata import Strata
+from cutline.kernels.arrays import Array
 
 FOLDS = 10
 REPEATS = 5

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.metrics import Metric
 from cutline.inference.effective import EffectiveCounts, SampledCounts
+from cutline.kernels.arrays import Array, Flags
 
 _PRECISION_CANDIDATES = 4000
 _ROWS_BETWEEN_STARTS = 3

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import LIGHTEST, Array, Flags, ratio
 from cutline.counts.binned import BinnedCounts, Grouping
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import CumulativeCounts
-from cutline.counts.kernels.sums import pair_counts
-from cutline.counts.kernels.threads import in_pieces, pieces
 from cutline.inference.effective import Z, middle
 from cutline.inference.results import Estimate, Interval, Test
 from cutline.inference.strata import strata_of, varying_columns
+from cutline.kernels.arrays import LIGHTEST, Array, Flags, ratio
+from cutline.kernels.sums import pair_counts
+from cutline.kernels.threads import in_pieces, pieces
 
 _DROPPED, _ADDED, _UNCHANGED = range(3)
 _REVIEW_CHANGE, _FLAG_CHANGE = np.divmod(np.arange(9), 3)

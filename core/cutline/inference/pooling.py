@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
 from cutline.inference.strata import Strata, strata_between, varying_columns
+from cutline.kernels.arrays import Array
 
 _ENOUGH_ROWS = 50
 _FIGURES = 3

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING, Array, ratio
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import EVERY_STEP
 from cutline.counts.metrics import METRICS
 from cutline.inference.effective import middle
 from cutline.inference.results import Band
+from cutline.kernels.arrays import ROUNDING, Array, ratio
 
 BAND_POINTS = 160
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 
 Interval = tuple[Any, Any]
 """At 95%. Each end is a number, or an array of them."""

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.binned import Grouping
 from cutline.counts.by_segment import SegmentCounts
 from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS, Counts
@@ -23,6 +22,7 @@ from cutline.inference.pooling import pooled_between
 from cutline.inference.replicates import BAND_POINTS, Replicates
 from cutline.inference.results import Band, CurveBands, Interval
 from cutline.inference.strata import strata_between
+from cutline.kernels.arrays import ROUNDING, Array, Flags
 
 _BROWNIAN_MAXIMUM_95 = 2.2414
 _CALIBRATION_RESAMPLES = 300

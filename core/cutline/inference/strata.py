@@ -8,12 +8,12 @@ import numpy as np
 
 from cutline.caching import cached_property
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import Array, Flags, ratio
 from cutline.counts.binned import BinnedCounts
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
 from cutline.inference.effective import RESAMPLES, SEED
 from cutline.inference.replicates import Replicates, cells_of
+from cutline.kernels.arrays import Array, Flags, ratio
 
 _DRAWS_AT_ONCE = 2_000_000
 _ENTRY = ("score_bin", "positive", "rows", "weight", "regret", "unavoidable")

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Flags
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
 from cutline.inference.results import Estimate
+from cutline.kernels.arrays import Flags
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.feasible import allowed_steps
 from cutline.policy.goal import Goal, Requirement

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
@@ -14,6 +13,7 @@ from cutline.counts.metrics import METRICS
 from cutline.inference.paired import Switch, Treatment
 from cutline.inference.results import Estimate, Interval
 from cutline.inference.sampling import Sampling
+from cutline.kernels.arrays import Array, Flags
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review
 from cutline.policy.search import CHEAPEST, best_steps

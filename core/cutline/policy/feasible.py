@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING, Array, Flags
+from cutline.counts import blocks
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import CumulativeCounts
-from cutline.counts.kernels import blocks
 from cutline.errors import UnmetRequirement, listed
 from cutline.inference.guarantees import Sample
 from cutline.inference.sampling import Sampling
+from cutline.kernels.arrays import ROUNDING, Array, Flags
 from cutline.policy.goal import Goal, Requirement
 
 _LARGEST_CLASH_SOUGHT = 3

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING
 from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS, Metric, find_metric
 from cutline.errors import InputError, quoted
 from cutline.inference.guarantees import Guarantee
+from cutline.kernels.arrays import ROUNDING
 from cutline.typed import from_percent, number_text, plain_number
 
 _GUARANTEED = ("recall", "specificity", "precision")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING, Array, Flags
 from cutline.counts.cells import CELLS, FLAGGED_CELLS, POSITIVE_CELLS
 from cutline.counts.costs import Costs, Price
 from cutline.errors import InputError
+from cutline.kernels.arrays import ROUNDING, Array, Flags
 
 
 @dataclass(frozen=True)

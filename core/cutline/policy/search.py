@@ -5,12 +5,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING, Array, Flags
+from cutline.counts import blocks
 from cutline.counts.cells import FLAGGED_CELLS, Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cumulative import EVERY_STEP
-from cutline.counts.kernels import blocks
 from cutline.errors import InputError, UnmetRequirement
+from cutline.kernels.arrays import ROUNDING, Array, Flags
 from cutline.policy.feasible import allowed_steps, unmet
 from cutline.policy.goal import Goal
 from cutline.policy.review import Review

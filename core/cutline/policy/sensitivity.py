@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.costs import Costs
 from cutline.counts.hull import hull_corners
 from cutline.counts.stops import FINEST_SPREAD, spread_steps
+from cutline.kernels.arrays import Array, Flags
 from cutline.policy.feasible import outermost
 
 TOLERANCE = 0.05

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Flags
 from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.kernels.arrays import Flags
 from cutline.reading.roles.identifiers import identifies
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.table import Column, Table

@@ -14,12 +14,12 @@ from cutline.views.plain_json import plain_json
 def about_data(data: Dataset) -> dict[str, Any]:
     return {
         "data": data.name,
-        "where": data.layout.where,
+        "where": data.roles.where,
         "rows": data.rows,
         "left_out": data.rows_left_out,
         "left_out_by_reason": {why: len(rows) for why, rows in data.left_out.items()},
-        "positive": data.sides.positive,
-        "negative": data.sides.negative,
+        "positive": data.class_labels.positive,
+        "negative": data.class_labels.negative,
         "score": data.score_name,
         "rule": data.sweep.rule,
     }
@@ -48,7 +48,9 @@ def about_cut(outcome: Evaluation) -> dict[str, Any]:
 def all_notes(study: Study, data: Dataset, outcome: Evaluation) -> list[str]:
     found = [*notes.reading_notes(data), *notes.cautions(study, data)]
     if not outcome.has_review:
-        found.append(phrases.verdict(data.sides.positive, data.sides.negative, outcome.cut))
+        found.append(
+            phrases.verdict(data.class_labels.positive, data.class_labels.negative, outcome.cut)
+        )
     if study.settings.prices_are_assumed:
         found.append(phrases.TEMPLATES["assumed"])
     return [note for note in found if note]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from cutline.counts.arrays import Array
 from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS
+from cutline.kernels.arrays import Array
 from cutline.views import style
 from cutline.views.scales import Histogram
 from cutline.views.style import COLOURS, Figure

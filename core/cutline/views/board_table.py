@@ -9,7 +9,6 @@ import numpy as np
 
 from cutline.analyses.study import Study
 from cutline.caching import Cache, cached_property
-from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.cells import CELLS, Counts
 from cutline.counts.costs import Costs
 from cutline.counts.cut import Cut
@@ -18,6 +17,7 @@ from cutline.counts.metrics import METRICS
 from cutline.counts.stops import stop_steps
 from cutline.data.dataset import Dataset
 from cutline.inference.results import Band, CurveBands
+from cutline.kernels.arrays import ROUNDING, Array
 from cutline.policy.evaluation import Evaluation, rate_intervals
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
@@ -41,7 +41,7 @@ class Board:
     def __init__(self, study: Study) -> None:
         self.id = secrets.token_hex(8)
         data = study.data
-        self._classes = data.sides.positive, data.sides.negative
+        self._classes = data.class_labels.positive, data.class_labels.negative
         self._names = {"name": data.name, "score": data.score_name, "sign": phrases.sign(data)}
         self._with_review = study.settings.review is not None
         by_score = ByScore(study.costs.sweep)

@@ -3,25 +3,28 @@
 import secrets
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cutline.caching import cached_property
-from cutline.counts.arrays import Array
+from cutline.caching import Cache, cached_property
 from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
+from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import parse_threshold, threshold_text
-from cutline.counts.kernels.sums import pair_counts
 from cutline.counts.metrics import METRICS
 from cutline.counts.predictions import Predictions
 from cutline.counts.stops import spread_steps
+from cutline.kernels.arrays import Array
+from cutline.kernels.sums import pair_counts
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
 from cutline.views.scales import ByScore, round_numbers
 
 MOST_SHOWN = 14
 _STOPS = 400
+_CELLS: WeakKeyDictionary[CumulativeCounts, Cache] = WeakKeyDictionary()
 
 
 class ClassBoard:
@@ -57,7 +60,7 @@ class ClassBoard:
             cells = place[rows.truth] * len(self.labels) + place[rows.predicted]
             return Grouping("cell", (), cells, bins=_STOPS)
 
-        return sweep.derived("cells", count, tuple(codes))
+        return _CELLS.setdefault(sweep, Cache())("cells", count, tuple(codes))
 
     def _answered(self, steps: Array) -> Array:
         assert self._rows

@@ -6,13 +6,13 @@ from typing import Any, get_args
 import numpy as np
 
 from cutline.analyses.calibration import Calibration
-from cutline.counts.arrays import ROUNDING, Array
 from cutline.counts.confusion import Average, Confusion, Mistake
 from cutline.counts.metrics import METRICS
 from cutline.counts.predictions import Predictions
-from cutline.data.multiclass import Labelled
+from cutline.data.multiclass import MulticlassData
 from cutline.errors import InputError, listed, quoted
 from cutline.inference.results import Interval
+from cutline.kernels.arrays import ROUNDING, Array
 from cutline.views import numerals, phrases
 from cutline.views.numerals import count, percent
 from cutline.views.plain_json import plain_json
@@ -22,13 +22,13 @@ _RATES = ("recall", "precision", "f1")
 NO_CUT = "These are hard labels with no scores, so there is no cut to move."
 
 
-def understood(data: Labelled) -> str:
-    layout = data.layout
-    answers = f"answers in “{layout.predicted}”" if layout.predicted else "the top score as answer"
-    weighted = f", weighted by “{layout.weight}”" if layout.weight else ""
+def understood(data: MulticlassData) -> str:
+    roles = data.roles
+    answers = f"answers in “{roles.predicted}”" if roles.predicted else "the top score as answer"
+    weighted = f", weighted by “{roles.weight}”" if roles.weight else ""
     return (
         f"{numerals.rows(data.rows)}{weighted}, {len(data.predictions.classes):,} classes, "
-        f"truth in “{layout.truth}”, {answers}."
+        f"truth in “{roles.truth}”, {answers}."
     )
 
 

@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 
 from cutline.analyses.comparison import RATIOS, Comparison, Match, MatchedCuts
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array, ratio
 from cutline.counts.costs import Costs
 from cutline.counts.decimals import threshold_text
 from cutline.counts.metrics import METRICS
 from cutline.counts.stops import spread_steps
+from cutline.kernels.arrays import Array, ratio
 from cutline.policy.evaluation import Evaluation
 from cutline.views import board_figures, phrases, style
 from cutline.views.plain_json import column, compact, plain_json
@@ -104,7 +104,7 @@ class CompareBoard:
             "names": comparison.names,
             "name": data.name,
             "signs": list(map(phrases.sign, comparison.datasets)),
-            "classes": [data.sides.positive, data.sides.negative],
+            "classes": [data.class_labels.positive, data.class_labels.negative],
             "currency": comparison.settings.currency,
             "colours": style.COLOURS,
             "series": [style.SERIES[at % len(style.SERIES)] for at in range(len(models))],

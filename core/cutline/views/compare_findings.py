@@ -19,8 +19,8 @@ MATCHES = {"flagged": "equal rows flagged", "recall": "equal recall", "best": "e
 
 def understood(comparison: Comparison) -> str:
     first, *rivals = comparison.datasets
-    others = [f"“{each.score_name}”" for each in rivals if each.layout.lower != first.layout.lower]
-    way = "higher" if first.layout.lower else "lower"
+    others = [f"“{each.score_name}”" for each in rivals if each.roles.lower != first.roles.lower]
+    way = "higher" if first.roles.lower else "lower"
     return notes.understood(first) + f" For {listed(others)}, a {way} score does." * bool(others)
 
 

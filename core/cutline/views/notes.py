@@ -9,18 +9,18 @@ from cutline.views import numerals
 
 
 def understood(data: Dataset) -> str:
-    layout, sides = data.layout, data.sides
+    roles, class_labels = data.roles, data.class_labels
     truth = (
-        f"counts in “{layout.positives}” and “{layout.negatives}”"
-        if layout.positives
-        else f"truth in “{layout.truth or 'y_true'}”"
+        f"counts in “{roles.positives}” and “{roles.negatives}”"
+        if roles.positives
+        else f"truth in “{roles.truth or 'y_true'}”"
     )
-    way = "lower" if layout.lower else "higher"
-    other = "against the rest" if layout.rest else f"not “{sides.negative}”"
-    weighted = f", weighted by “{layout.weight}”" if layout.weight else ""
+    way = "lower" if roles.lower else "higher"
+    other = "against the rest" if roles.rest else f"not “{class_labels.negative}”"
+    weighted = f", weighted by “{roles.weight}”" if roles.weight else ""
     return (
         f"{numerals.rows(data.rows)}{weighted}, {truth}; "
-        f"a {way} “{data.score_name}” means “{sides.positive}”, {other}."
+        f"a {way} “{data.score_name}” means “{class_labels.positive}”, {other}."
     )
 
 
@@ -40,34 +40,34 @@ def about_rows(data: UsedRows) -> list[str]:
 
 
 def reading_notes(data: Dataset) -> list[str]:
-    layout = data.layout
+    roles = data.roles
     notes = [*data.notes]
-    if layout.score_is == "confidence":
+    if roles.score_is == "confidence":
         notes.append(
-            f"“{layout.score}” is the confidence in “{layout.predicted}”, so it was turned into "
-            f"the chance of “{data.sides.positive}”."
+            f"“{roles.score}” is the confidence in “{roles.predicted}”, so it was turned into "
+            f"the chance of “{data.class_labels.positive}”."
         )
-    if layout.weight:
+    if roles.weight:
         notes.append(
-            f"“{layout.weight}” is read as the number of times that each row was seen."
-            if layout.weight_kind == "repeats"
-            else f"“{layout.weight}” is read as a sampling weight: each row was seen once."
+            f"“{roles.weight}” is read as the number of times that each row was seen."
+            if roles.weight_kind == "repeats"
+            else f"“{roles.weight}” is read as a sampling weight: each row was seen once."
         )
     return notes
 
 
 def _about_scores(data: Dataset) -> list[str]:
     sweep, notes = data.sweep, about_rows(data)
-    if data.layout.truth and not data.times:
-        notes.append(doubts.about_scores(sweep, data.layout.truth, data.score_name))
+    if data.roles.truth and not data.times:
+        notes.append(doubts.about_scores(sweep, data.roles.truth, data.score_name))
     if not (sweep.positives and sweep.negatives):
-        absent = data.sides.negative if sweep.positives else data.sides.positive
+        absent = data.class_labels.negative if sweep.positives else data.class_labels.positive
         notes.append(f"No row is “{absent}”, so the AUC and some rates are undefined.")
     elif doubts.points_the_other_way(sweep):
-        other = "higher" if data.layout.lower else "lower"
+        other = "higher" if data.roles.lower else "lower"
         notes.append(
             f"The AUC is under 0.5: the scores point the other way. Perhaps a {other} score "
-            f"means “{data.sides.positive}”, or the other class is the positive one."
+            f"means “{data.class_labels.positive}”, or the other class is the positive one."
         )
     return [note for note in notes if note]
 
@@ -88,7 +88,7 @@ def cautions(study: Study, data: Dataset | None = None) -> list[str]:
         )
     targets = []
     if settings.prevalence is not None:
-        targets.append(f"{settings.prevalence * 100:.6g}% “{data.sides.positive}”")
+        targets.append(f"{settings.prevalence * 100:.6g}% “{data.class_labels.positive}”")
     if settings.volume is not None:
         targets.append(numerals.rows(settings.volume))
     if targets:

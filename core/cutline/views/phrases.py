@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import ROUNDING
 from cutline.counts.cells import Counts
 from cutline.counts.cut import Cut
 from cutline.counts.decimals import threshold_text
 from cutline.counts.labels import conventional_pair
 from cutline.data.dataset import Dataset
+from cutline.kernels.arrays import ROUNDING
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.policy import Policy, Score
 from cutline.views import numerals
@@ -101,7 +101,7 @@ def counts_sentence(positive: str, negative: str, counts: Counts) -> str:
 
 
 def what_it_does(data: Dataset, outcome: Evaluation) -> str:
-    classes, cut = (data.sides.positive, data.sides.negative), outcome.cut
+    classes, cut = (data.class_labels.positive, data.class_labels.negative), outcome.cut
     if not outcome.has_review:
         return counts_sentence(*classes, cut)
     values = class_values(*classes, cut) | cut.by_cell()
@@ -118,7 +118,7 @@ def change(old: Evaluation, new: Evaluation) -> str:
 
 
 def sign(data: Dataset) -> str:
-    return "≤" if data.layout.lower else "≥"
+    return "≤" if data.roles.lower else "≥"
 
 
 def condition(data: Dataset, cut: Cut) -> str:
@@ -147,7 +147,7 @@ def rule(data: Dataset, outcome: Evaluation) -> str:
     if review.step == cut.step:
         if cut.threshold is None:
             return "Flag nothing"
-        return f"Call it {data.sides.positive} when {condition(data, cut)}"
+        return f"Call it {data.class_labels.positive} when {condition(data, cut)}"
     acting = "Never act unseen" if cut.threshold is None else f"Act when {condition(data, cut)}"
     return f"{acting}; review the rest when {condition(data, review)}"
 

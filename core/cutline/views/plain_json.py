@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 
 
 def plain_json(value: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from cutline.analyses.disclosure import FEWEST_ROWS, PooledCounts, priced_columns
 from cutline.analyses.study import Study
-from cutline.counts.arrays import Array
 from cutline.counts.costs import Costs
 from cutline.errors import listed
 from cutline.inference.results import Band, CurveBands
+from cutline.kernels.arrays import Array
 from cutline.policy.evaluation import Evaluation
 from cutline.views import notes
 from cutline.views.board_state import Display, as_good_spans, board_state

@@ -3,10 +3,10 @@
 import math
 
 from cutline.analyses.study import Study
-from cutline.counts.arrays import ROUNDING
 from cutline.counts.metrics import METRICS
 from cutline.errors import listed
 from cutline.inference.results import Estimate
+from cutline.kernels.arrays import ROUNDING
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Requirement
 from cutline.policy.search import CHEAPEST

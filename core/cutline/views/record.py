@@ -9,12 +9,12 @@ from cutline.analyses.disclosure import priced_columns
 from cutline.analyses.scanning import Finding, scan
 from cutline.analyses.segments import Segments
 from cutline.analyses.study import Study
-from cutline.counts.arrays import Array
 from cutline.counts.binned import Grouping
 from cutline.counts.confusion import Confusion
 from cutline.counts.metrics import METRICS
 from cutline.data.groupings import suitable_groupings
 from cutline.errors import listed
+from cutline.kernels.arrays import Array
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.settings import price_text
 from cutline.reading.roles.identifiers import identifies

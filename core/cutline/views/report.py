@@ -16,10 +16,10 @@ import numpy as np
 
 from cutline.analyses.disclosure import FEWEST_ROWS, pooled_predictions
 from cutline.analyses.study import Study
-from cutline.counts.arrays import Array
 from cutline.counts.cumulative import are_private
 from cutline.counts.predictions import Predictions
-from cutline.data.multiclass import Labelled
+from cutline.data.multiclass import MulticlassData
+from cutline.kernels.arrays import Array
 from cutline.reading.roles.identifiers import classes_identify
 from cutline.saving import save
 from cutline.views import assets, class_findings, notes, record
@@ -65,10 +65,14 @@ def board_report(study: Study, with_record: bool = True, display: Display | None
 
 
 def classes_report(
-    data: Labelled, rows: Predictions, threshold: str | None, prices: Array | None, currency: str
+    data: MulticlassData,
+    rows: Predictions,
+    threshold: str | None,
+    prices: Array | None,
+    currency: str,
 ) -> Report:
     about = [f"{data.name}: {class_findings.understood(data)}", notes.left_out(data)]
-    if not classes_identify(data.layout.truth or "", rows.classes):
+    if not classes_identify(data.roles.truth or "", rows.classes):
         about += data.doubts
     else:
         about += _without_class_names(data)
@@ -86,7 +90,7 @@ def classes_report(
     return Report(html, () if steps is None else (_POOLED_CLASSES,))
 
 
-def _without_class_names(data: Labelled) -> list[str]:
+def _without_class_names(data: MulticlassData) -> list[str]:
     names = [f"“{name}”".casefold() for name in data.predictions.classes]
     said = [each for each in data.doubts if not any(name in each.casefold() for name in names)]
     note = "A doubt about the data names classes, and is left out."

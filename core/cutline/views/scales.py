@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.counts.cells import Counts
 from cutline.counts.cumulative import CumulativeCounts
 from cutline.counts.decimals import threshold_text
+from cutline.kernels.arrays import Array
 from cutline.views import numerals
 
 _MARGIN = 0.015

@@ -13,7 +13,7 @@ Rows = list[list[str]]
 
 
 def matrix(data: Dataset, outcome: Evaluation) -> Rows:
-    classes = [data.sides.positive, data.sides.negative]
+    classes = [data.class_labels.positive, data.class_labels.negative]
     cut, down_to = outcome.cut, outcome.widest
     heads = [f"Model said {name}" for name in classes]
     cells = [[(cut.tp, "tp"), (down_to.fn, "fn")], [(cut.fp, "fp"), (down_to.tn, "tn")]]
@@ -70,7 +70,7 @@ def scenario_prices(settings: Settings) -> str:
 
 def scenario_rule(study: Study, scenario: Scenario) -> str:
     rule = phrases.policy_name(scenario.policy, study.score)
-    is_own = scenario.positive in (None, study.scored.sides.positive)
+    is_own = scenario.positive in (None, study.scored.class_labels.positive)
     return rule if is_own else f"{rule}, for “{scenario.positive}”"
 
 

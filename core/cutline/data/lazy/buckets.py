@@ -13,9 +13,9 @@ import narwhals as nw
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Array, Flags
 from cutline.data.lazy.frames import Frame, collect, reached
 from cutline.errors import InputError
+from cutline.kernels.arrays import Array, Flags
 
 SCORE, POSITIVE = "score", "positive"
 FEW_ROWS = 200_000

@@ -15,11 +15,11 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import Cache, cached_property
-from cutline.counts.arrays import Array, Flags
 from cutline.data.cells import Cells
 from cutline.data.lazy.buckets import POSITIVE, SCORE, scores_at
 from cutline.data.lazy.frames import Frame, collect, reached
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading import limits
 from cutline.reading.filters import OR, SIGNS, Condition
 from cutline.reading.roles.kinds import Kind

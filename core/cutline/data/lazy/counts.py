@@ -9,15 +9,15 @@ import numpy as np
 import polars as pl
 
 from cutline.counts.amounts import SIZE_RATIO, SIZES, Amounts
-from cutline.counts.arrays import Array, Flags, ratio
 from cutline.counts.binned import BinnedCounts, Grouping
 from cutline.counts.cumulative import WeightKind
 from cutline.counts.cut import Cut
-from cutline.counts.kernels.running import Totals
 from cutline.data.lazy.buckets import POSITIVE, SCORE, Buckets, Sums, grouped
 from cutline.data.lazy.cells import KEY
 from cutline.data.lazy.frames import Remote, reached
 from cutline.data.used_rows import needs_rows
+from cutline.kernels.arrays import Array, Flags, ratio
+from cutline.kernels.running import Totals
 from cutline.sweep import Sweep
 
 WEIGHT = "weight"

@@ -10,7 +10,6 @@ import polars as pl
 
 from cutline.caching import Cache, cached_property
 from cutline.counts.amounts import Amounts
-from cutline.counts.arrays import LARGEST_AMOUNT, Array, Flags, check_class_weight
 from cutline.data.cells import Cells
 from cutline.data.dataset import NO_PRICE, Dataset
 from cutline.data.lazy.buckets import POSITIVE, SCORE, Buckets, first_keys, grouped
@@ -28,9 +27,10 @@ from cutline.data.lazy.frames import Frame, Remote
 from cutline.data.lazy.table import LazyTable
 from cutline.data.used_rows import FILTERED, needs_rows, none_usable
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import LARGEST_AMOUNT, Array, Flags, check_class_weight
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.roles.confidence import positive_scores
-from cutline.reading.roles.layout import Layout
-from cutline.reading.roles.positive import settle_sides
+from cutline.reading.roles.positive import settle_class_labels
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.table import Column
 from cutline.reading.values.classes import label_key, read_classes
@@ -65,18 +65,17 @@ class LazyDataset(Dataset):
 
     def _first_buckets(self, groups: pl.DataFrame | None) -> Buckets:
         scores = cast(Remote, self.scores).cells
-        rows = self.frame.with_columns(**{SCORE: scores * -1 if self.layout.lower else scores})
-        return Buckets.first(
-            rows, weight_sums(nw.col(WEIGHT)) if self.layout.weight else {}, groups
-        )
+        rows = self.frame.with_columns(**{SCORE: scores * -1 if self.roles.lower else scores})
+        return Buckets.first(rows, weight_sums(nw.col(WEIGHT)) if self.roles.weight else {}, groups)
 
     def _counted(self, buckets: Buckets) -> LazyCounts:
-        layout = self.layout
-        sweep = LazyCounts(
-            buckets, self.scores.dtype, layout.lower, layout.weight_kind or "sampling"
+        roles = self.roles
+        sweep = LazyCounts(buckets, self.scores.dtype, roles.lower, roles.weight_kind or "sampling")
+        sweep.positive_label, sweep.negative_label = (
+            self.class_labels.positive,
+            self.class_labels.negative,
         )
-        sweep.positive_label, sweep.negative_label = self.sides.positive, self.sides.negative
-        for side in sweep.totals if layout.weight else ():
+        for side in sweep.totals if roles.weight else ():
             check_class_weight(side[-1])
         return sweep
 
@@ -111,9 +110,9 @@ class LazyDataset(Dataset):
 
     @cached_property
     def at_hand(self) -> Dataset:
-        scores = read_numbers(self.sides.score, "score")
+        scores = read_numbers(self.class_labels.score, "score")
         rows = np.flatnonzero(~np.isnan(scores))
-        shared = ("table", "layout", "sides", "is_positive", "weights", "left_out")
+        shared = ("table", "roles", "class_labels", "is_positive", "weights", "left_out")
         own: dict[str, Any] = {name: getattr(self, name) for name in shared}
         return Dataset(**own, scores=scores[rows], table_rows=rows)
 
@@ -133,34 +132,34 @@ class LazyDataset(Dataset):
     def subset(self, keep: Any, part: str) -> Dataset:
         return replace(self, frame=self.frame.filter(keep), part=part, passes=Cache())
 
-    def scored_by(self, layout: Layout) -> Dataset:
-        other = read_lazily(self.source, layout, False)
-        column, never = other.sides.score, np.inf if layout.lower else -np.inf
+    def scored_by(self, roles: ColumnRoles) -> Dataset:
+        other = read_lazily(self.source, roles, False)
+        column, never = other.class_labels.score, np.inf if roles.lower else -np.inf
         scores: Any = Remote(numbers_of(column, "score").fill_null(never), float_type(column))
-        return replace(self, layout=other.layout, sides=other.sides, scores=scores)
+        return replace(self, roles=other.roles, class_labels=other.class_labels, scores=scores)
 
 
-def read_lazily(source: LazyTable, layout: Layout, propose: bool) -> LazyDataset:
+def read_lazily(source: LazyTable, roles: ColumnRoles, propose: bool) -> LazyDataset:
     """The head tells the columns, and the pass that counts all rows tells the classes."""
     head = source.head
-    guess = Columns(head, replace(layout, rest=True))
+    guess = Columns(head, replace(roles, rest=True))
     if guess.grouped:
         raise needs_rows("A file of counts for each score", head.name)
     truth, weight = source.sound(guess.truth), guess.weight and source.sound(guess.weight)
-    score = source.sound(guess.given("score") or settle_sides(guess, propose=True).score)
+    score = source.sound(guess.given("score") or settle_class_labels(guess, propose=True).score)
     if score in (truth, weight):
         raise InputError(f"Column {quoted(score.name)} cannot play two parts at once.")
-    frame, groups = _first_pass(source.frame, truth, score, weight, layout.lower)
+    frame, groups = _first_pass(source.frame, truth, score, weight, roles.lower)
 
     labels = groups.group_by(_LABEL).agg(pl.sum("rows")).sort(_LABEL)
-    columns = Columns(head, replace(layout, truth=truth.name, score=score.name))
+    columns = Columns(head, replace(roles, truth=truth.name, score=score.name))
     columns.classes = read_classes(replace(truth, values=labels[_LABEL]), rows=labels["rows"])
-    sides = settle_sides(columns, propose)
-    if positive_scores(columns, sides, read_numbers(score, "score"))[1] == "confidence":
+    class_labels = settle_class_labels(columns, propose)
+    if positive_scores(columns, class_labels, read_numbers(score, "score"))[1] == "confidence":
         raise needs_rows(f"Turning the confidence in {quoted(score.name)}", head.name)
     keys = [None if each is None else label_key(each) for each in labels[_LABEL].cast(pl.String)]
     known = labels[_LABEL].filter([key is not None for key in keys])
-    positive = labels[_LABEL].filter([key == label_key(sides.positive) for key in keys])
+    positive = labels[_LABEL].filter([key == label_key(class_labels.positive) for key in keys])
 
     left_out = {FILTERED: range(head.filtered_out)} if head.filtered_out else {}
     gaps = {
@@ -180,10 +179,10 @@ def read_lazily(source: LazyTable, layout: Layout, propose: bool) -> LazyDataset
     remote: Any = Remote(nw.col("number"), float_type(score))
     data = LazyDataset(
         table=head,
-        layout=replace(
-            columns.completed(columns.layout), positive=sides.positive, score_is="positive"
+        roles=replace(
+            columns.completed(columns.roles), positive=class_labels.positive, score_is="positive"
         ),
-        sides=sides,
+        class_labels=class_labels,
         scores=remote,
         is_positive=remote,
         table_rows=remote,

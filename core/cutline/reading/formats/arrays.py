@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 from numpy.lib import format as npy
 
-from cutline.counts.arrays import Array
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import limits, names
 from cutline.reading.formats.lengths import of_one_length, passed_over
 from cutline.reading.formats.records import table_from_columns

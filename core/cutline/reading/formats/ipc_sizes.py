@@ -21,8 +21,8 @@ class _Flat:
         return int(struct.unpack_from(form, self.data, at)[0])
 
     def place(self, field: int) -> int | None:
-        layout, entry = self.start - self.number("<i", self.start), 4 + 2 * field
-        offset = self.number("<H", layout + entry) if entry < self.number("<H", layout) else 0
+        roles, entry = self.start - self.number("<i", self.start), 4 + 2 * field
+        offset = self.number("<H", roles + entry) if entry < self.number("<H", roles) else 0
         return self.start + offset if offset else None
 
     def child(self, field: int) -> "_Flat":

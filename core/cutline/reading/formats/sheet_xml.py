@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import limits
 from cutline.reading.source import Source
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.errors import Doubt, InputError, quoted
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading import names
-from cutline.reading.roles.layout import ScoreMeaning
-from cutline.reading.roles.positive import Sides
+from cutline.reading.roles.column_roles import ScoreMeaning
+from cutline.reading.roles.positive import ClassLabels
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.roles.relations import answers_to, fit_of_scores
 from cutline.reading.table import Column
@@ -17,20 +17,22 @@ _ROWS_TO_DOUBT = 10
 _TELLING_AUC = 0.8
 
 
-def positive_scores(columns: Columns, sides: Sides, scores: Array) -> tuple[Array, ScoreMeaning]:
+def positive_scores(
+    columns: Columns, class_labels: ClassLabels, scores: Array
+) -> tuple[Array, ScoreMeaning]:
     """Scores that point to the positive class, and what the column was found to mean."""
-    meaning = columns.layout.score_is or _meaning(columns, sides, scores)
+    meaning = columns.roles.score_is or _meaning(columns, class_labels, scores)
     if meaning == "positive":
         return scores, meaning
     if columns.predicted is None:
         raise Doubt("A confidence needs the column of predicted labels.", "predicted")
     if len(columns.classes.names) > 2:
         raise InputError(
-            f"Column {quoted(sides.score.name)} is the confidence in the predicted label. With "
-            "more than two classes, that does not give the score of any one of them."
+            f"Column {quoted(class_labels.score.name)} is the confidence in the predicted label. "
+            "With more than two classes, that does not give the score of any one of them."
         )
-    said = _answers(columns, sides)
-    return turned(sides.score, scores, certainty(scores), *said), meaning
+    said = _answers(columns, class_labels)
+    return turned(class_labels.score, scores, certainty(scores), *said), meaning
 
 
 def confidence_column(columns: Columns) -> Column | None:
@@ -61,10 +63,10 @@ def certainty(scores: Array) -> int:
     return 100 if np.fmax.reduce(scores) > 1 else 1
 
 
-def _answers(columns: Columns, sides: Sides) -> tuple[Flags, Flags]:
+def _answers(columns: Columns, class_labels: ClassLabels) -> tuple[Flags, Flags]:
     assert columns.predicted
-    negative = sides.negative if len(columns.classes.names) <= 2 else None
-    return answers_in(columns.predicted, sides.positive, negative)
+    negative = class_labels.negative if len(columns.classes.names) <= 2 else None
+    return answers_in(columns.predicted, class_labels.positive, negative)
 
 
 def answers_in(column: Column, positive: str, negative: str | None) -> tuple[Flags, Flags]:
@@ -79,9 +81,9 @@ def answers_in(column: Column, positive: str, negative: str | None) -> tuple[Fla
     return called, ~called & (said.codes != NO_CLASS)
 
 
-def _tells_the_classes_apart(columns: Columns, sides: Sides) -> bool:
+def _tells_the_classes_apart(columns: Columns, class_labels: ClassLabels) -> bool:
     """A confidence is high for both classes. A few rows, or values, show nothing."""
-    score = columns.kind(sides.score)
+    score = columns.kind(class_labels.score)
     if len(score.numbers) < _ROWS_TO_DOUBT or not score.has_fractions or score.classes:
         return True
     return fit_of_scores(columns.kind(columns.truth).codes, score.numbers).auc >= _TELLING_AUC
@@ -96,13 +98,17 @@ def _is_higher_when_right(columns: Columns, score: Column) -> bool:
     said, scores = answers_to(answers, truth), columns.kind(score).numbers
     known = (said != NO_CLASS) & (truth.codes != NO_CLASS) & np.isfinite(scores)
     said, scores, right = said[known], scores[known], (said == truth.codes)[known]
-    sides = [(scores[right & (said == code)], scores[~right & (said == code)]) for code in (0, 1)]
-    rises = all(len(hits) and len(slips) and hits.mean() > slips.mean() for hits, slips in sides)
+    by_answer = [
+        (scores[right & (said == code)], scores[~right & (said == code)]) for code in (0, 1)
+    ]
+    rises = all(
+        len(hits) and len(slips) and hits.mean() > slips.mean() for hits, slips in by_answer
+    )
     return rises and fit_of_scores(right.astype(int), scores).follows
 
 
-def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
-    score = sides.score
+def _meaning(columns: Columns, class_labels: ClassLabels, scores: Array) -> ScoreMeaning:
+    score = class_labels.score
     if columns.grouped or columns.class_named_by(score) is not None:
         return "positive"
     lowest, highest = np.fmin.reduce(scores), np.fmax.reduce(scores)
@@ -112,7 +118,7 @@ def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
     if not certain / classes <= lowest <= highest <= certain:
         return "positive"
     if columns.predicted is not None:
-        said_positive, said_negative = _answers(columns, sides)
+        said_positive, said_negative = _answers(columns, class_labels)
         known = ~np.isnan(scores)
         flagged, passed = scores[said_positive & known], scores[said_negative & known]
         if not len(passed):
@@ -121,10 +127,11 @@ def _meaning(columns: Columns, sides: Sides, scores: Array) -> ScoreMeaning:
         is_named = named_so or columns.kind(score).is_named_as_score
         if not cut_apart and (is_named or _is_higher_when_right(columns, score)):
             return "confidence"
-    elif not named_so and _tells_the_classes_apart(columns, sides):
+    elif not named_so and _tells_the_classes_apart(columns, class_labels):
         return "positive"
     raise Doubt(
         f"Column {quoted(score.name)} is never below {certain / classes:.2g}. Is it the score of "
-        f"{quoted(sides.positive)}, or the model's confidence in whichever label it predicted?",
+        f"{quoted(class_labels.positive)}, or the model's confidence in whichever label it "
+        "predicted?",
         "score_is",
     )

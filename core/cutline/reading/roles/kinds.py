@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
+from cutline.kernels.arrays import Array
 from cutline.reading import limits, names
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.table import SAMPLE_ROWS, Column, Table
 from cutline.reading.values import spelling
 from cutline.reading.values.classes import NO_CLASS, Classes, read_classes
@@ -123,14 +123,14 @@ class Kind:
         return names.is_score(self.column.header)
 
 
-def other_columns(table: Table, layout: Layout) -> list[Kind]:
+def other_columns(table: Table, roles: ColumnRoles) -> list[Kind]:
     """The columns that play no part yet, and are no ids."""
-    taken = layout.columns_in_use
+    taken = roles.columns_in_use
     kinds = (Kind(column) for column in table.columns if column.name not in taken)
     return [kind for kind in kinds if not kind.is_named_as_id]
 
 
-def amount_columns(table: Table, layout: Layout) -> list[str]:
+def amount_columns(table: Table, roles: ColumnRoles) -> list[str]:
     """The columns that a price could come from."""
-    kinds = other_columns(table, layout)
+    kinds = other_columns(table, roles)
     return [k.column.name for k in kinds if k.is_numeric and not k.words & names.SCORE_WORDS]

@@ -13,23 +13,23 @@ from cutline.reading.values.numbers import read_numbers
 
 
 @dataclass(frozen=True)
-class Sides:
+class ClassLabels:
     score: Column
     positive: str
     negative: str
     is_proposal: bool = False
 
 
-def settle_sides(columns: Columns, propose: bool) -> Sides:
+def settle_class_labels(columns: Columns, propose: bool) -> ClassLabels:
     """With `propose`, a positive class that nothing settles is guessed, and marked as a guess."""
-    layout = columns.layout
+    roles = columns.roles
     if columns.grouped:
-        return Sides(columns.given("score") or columns.only_score(), "positive", "negative")
+        return ClassLabels(columns.given("score") or columns.only_score(), "positive", "negative")
     classes = columns.classes
     column = quoted(classes.column.name)
     if not classes.names:
         raise InputError(f"Column {column} has no labels: every value is missing.")
-    if len(classes.names) > 2 and not layout.rest:
+    if len(classes.names) > 2 and not roles.rest:
         raise Doubt(
             f"Column {column} has {len(classes.names):,} classes: {classes.described()}. "
             "Correct a stray label, or take one class against all the rest.",
@@ -40,7 +40,7 @@ def settle_sides(columns: Columns, propose: bool) -> Sides:
     named = {each: columns.class_named_by(each) for each in candidates}
     convention = conventional_pair(classes.names)
     positive, is_proposal = _given_class(columns), False
-    if positive is None and len(named) == 1 and not layout.lower:
+    if positive is None and len(named) == 1 and not roles.lower:
         positive = next(iter(named.values()))
     if positive is None and convention:
         positive = convention[0]
@@ -54,7 +54,7 @@ def settle_sides(columns: Columns, propose: bool) -> Sides:
     of_positive = [each for each, label in named.items() if label == positive]
     is_settled = len(of_positive) == 1 and None not in named.values()
     score = given or (of_positive[0] if is_settled else columns.only_score())
-    if not given and not layout.lower and named[score] not in (None, positive):
+    if not given and not roles.lower and named[score] not in (None, positive):
         raise Doubt(
             f"Column {quoted(score.name)} is the score for {quoted(named[score])}, so it is a "
             f"lower score that points to {quoted(positive)}.",
@@ -65,11 +65,11 @@ def settle_sides(columns: Columns, propose: bool) -> Sides:
         negative = others[0]
     else:
         negative = convention[1] if convention and convention[0] == positive else f"not {positive}"
-    return Sides(score, positive, negative, is_proposal)
+    return ClassLabels(score, positive, negative, is_proposal)
 
 
 def _given_class(columns: Columns) -> str | None:
-    wanted, classes = columns.layout.positive, columns.classes
+    wanted, classes = columns.roles.positive, columns.classes
     if wanted is None:
         return None
     if (code := classes.find(wanted)) is not None:
@@ -103,4 +103,4 @@ def _proposal(columns: Columns, named: dict[Column, str | None]) -> str:
     usable = (classes.codes >= 0) & np.isfinite(scores)
     codes, size = classes.codes[usable], len(classes.names)
     means = np.bincount(codes, scores[usable], size) / np.maximum(np.bincount(codes, None, size), 1)
-    return classes.names[means.argmin() if columns.layout.lower else means.argmax()]
+    return classes.names[means.argmin() if columns.roles.lower else means.argmax()]

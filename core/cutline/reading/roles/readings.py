@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
 from cutline.counts.labels import conventional_pair
+from cutline.kernels.arrays import Array
 from cutline.reading import names
 from cutline.reading.roles import relations
 from cutline.reading.roles.class_scores import ClassScores

@@ -7,8 +7,8 @@ from cutline.caching import cached_property
 from cutline.errors import Doubt, NotInFile, listed, quoted
 from cutline.reading import names
 from cutline.reading.roles.class_scores import Matching
+from cutline.reading.roles.column_roles import ROLES, UNUSED, ColumnRoles
 from cutline.reading.roles.kinds import Kind
-from cutline.reading.roles.layout import ROLES, UNUSED, Layout
 from cutline.reading.roles.outputs import Outputs
 from cutline.reading.roles.points import predicted_name, score_name, truth_name
 from cutline.reading.roles.readings import Reading, best_truths
@@ -31,8 +31,8 @@ class Columns:
     `class_scores` names one score column for each class.
     """
 
-    def __init__(self, table: Table, layout: Layout, class_scores: Iterable[str] = ()) -> None:
-        self.table, self.layout = table, layout
+    def __init__(self, table: Table, roles: ColumnRoles, class_scores: Iterable[str] = ()) -> None:
+        self.table, self.roles = table, roles
         self._class_scores = tuple(class_scores)
         with_header = {c.origin for c in table.columns if not c.header.isdigit()}
         self._kinds = {c: Kind(c, c.origin in with_header) for c in table.columns}
@@ -41,7 +41,7 @@ class Columns:
         return self._kinds[column]
 
     def given(self, role: str) -> Column | None:
-        name = getattr(self.layout, role)
+        name = getattr(self.roles, role)
         among = self.table.truth_columns if role == "truth" else self._score_side
         return self.table.column(name, role, among) if name else None
 
@@ -52,7 +52,7 @@ class Columns:
 
     @cached_property
     def _given_scores(self) -> list[Kind]:
-        wanted = self._class_scores or filter(None, [self.layout.score])
+        wanted = self._class_scores or filter(None, [self.roles.score])
         return [self.kind(self.table.column(name, "score", self._score_side)) for name in wanted]
 
     def _free(self, *taken: Column | None) -> list[Kind]:
@@ -62,10 +62,10 @@ class Columns:
     @cached_property
     def grouped(self) -> tuple[Column, Column] | None:
         """The columns of counts of positives and of negatives, if the file is grouped by score."""
-        if self.layout.truth:
+        if self.roles.truth:
             return None
         free = self._free()
-        asked = bool(self.layout.positives or self.layout.negatives)
+        asked = bool(self.roles.positives or self.roles.negatives)
         found = []
         for role, known in (("positives", names.POSITIVES), ("negatives", names.NEGATIVES)):
             named = [k.column for k in free if k.column.key in known and not k.is_probability]
@@ -95,7 +95,7 @@ class Columns:
         """Where names propose both parts, the middle of a very wide table is not searched."""
         truths = {k for k in kinds if truth_name(k) > 0}
         outputs = {k for k in kinds if score_name(k) > 0 or predicted_name(k) > 0}
-        if not ((truths or self.layout.truth) and (outputs or self._given_scores)):
+        if not ((truths or self.roles.truth) and (outputs or self._given_scores)):
             return kinds
         ends = {*kinds[: _MOST_UNNAMED // 2], *kinds[-_MOST_UNNAMED // 2 :]}
         return [k for k in kinds if k in ends or k in truths or k in outputs or "p" in k.words]
@@ -132,7 +132,7 @@ class Columns:
     @cached_property
     def predicted(self) -> Column | None:
         """None also if several could be. Few readings of a score depend on it."""
-        if self.layout.predicted is not None:
+        if self.roles.predicted is not None:
             return self.given("predicted")
         found = self._reading.predicted
         return found[0].column if len(found) == 1 else None
@@ -143,7 +143,7 @@ class Columns:
 
     @cached_property
     def weight(self) -> Column | None:
-        if self.layout.weight is not None or self.grouped:
+        if self.roles.weight is not None or self.grouped:
             return self.given("weight")
         free = self._free(self.truth, self.predicted)
         found = [k.column for k in free if k.column.key in names.SURE_WEIGHT] or [
@@ -166,7 +166,7 @@ class Columns:
         unexplained = [
             k for k in others if not (k.is_named_as_score or self.class_named_by(k.column))
         ]
-        if not self.layout.score and len(unexplained) == len(others):  # one of them is the score
+        if not self.roles.score and len(unexplained) == len(others):  # one of them is the score
             unexplained = sorted(unexplained, key=lambda k: not k.is_numeric)[1:]
         if column.key in names.REPEATS:
             return column.key == "count" and not unexplained
@@ -187,14 +187,14 @@ class Columns:
     def score_for_each_class(self) -> Matching | None:
         return self._reading.class_scores.one_for_each_class(self._given_scores)
 
-    def completed(self, layout: Layout) -> Layout:
+    def completed(self, roles: ColumnRoles) -> ColumnRoles:
         """With the truth, the predicted label and the weight written in."""
-        weight, kind = self.weight, layout.weight_kind
+        weight, kind = self.weight, roles.weight_kind
         if weight and not kind:
             # Sampling weights give the wider intervals, so only a clear name makes them repeats.
             kind = "repeats" if weight.key in names.REPEATS else "sampling"
         return replace(
-            layout,
+            roles,
             truth=self.truth.name,
             predicted=self.predicted.name if self.predicted else UNUSED,
             weight=weight.name if weight else UNUSED,
@@ -213,12 +213,12 @@ class Columns:
             if k is not reading.truth and truth_name(k) >= 0 and len(k.labels) == 2
         ]
         others = [column for column in others if column not in (self.predicted, *scores)]
-        if others and not self.layout.truth and reading.by_names <= 0:
+        if others and not self.roles.truth and reading.by_names <= 0:
             said.append(
                 f"{quoted(self.truth.name)} is taken for what really happened, as the model's "
                 f"output fits it better than {column_names(others)}."
             )
-        guessed = self.predicted if self.layout.predicted is None else None
+        guessed = self.predicted if self.roles.predicted is None else None
         if guessed and predicted_name(self.kind(guessed)) <= 0:
             said.append(f"{quoted(guessed.name)} is taken for the model's own answer.")
         if len(scores) == 1:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.errors import InputError
+from cutline.kernels.arrays import Array, Flags
 from cutline.reading.roles.kinds import Kind
 from cutline.reading.values.classes import NO_CLASS, answered_as, label_key, read_classes
 from cutline.reading.values.numbers import read_numbers

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import LARGEST_AMOUNT, Array
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import LARGEST_AMOUNT, Array
 from cutline.reading import limits
 from cutline.reading.values import spelling
 

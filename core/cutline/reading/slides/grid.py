@@ -8,8 +8,8 @@ from itertools import groupby, product
 import numpy as np
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import limits
 from cutline.reading.slides import labels
 from cutline.reading.slides.cells import Line, is_number

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading.slides import labels
 from cutline.reading.slides.cells import numbers_in
 from cutline.reading.slides.grid import Grid

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading.slides import axes, shares
 from cutline.reading.slides.axes import Axis
 from cutline.reading.slides.cells import Line, aligned, lines_of, numbers_in

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, listed, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading.slides.margins import Square
 
 _WHOLE_PERCENT = 0.5

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from cutline.caching import cached_property
-from cutline.counts.arrays import Array
 from cutline.counts.labels import in_terms_of, natural_order
 from cutline.errors import InputError, listed, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading import limits
 from cutline.reading.table import Column
 from cutline.reading.values import spelling

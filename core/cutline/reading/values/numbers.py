@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from cutline.counts.arrays import Array
 from cutline.errors import Doubt, InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading.source import DecimalMark
 from cutline.reading.table import Column
 from cutline.reading.values import spelling

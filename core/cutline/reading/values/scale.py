@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.counts.arrays import Array
 from cutline.errors import InputError, quoted
+from cutline.kernels.arrays import Array
 from cutline.reading.table import Column
 
 _UNLIKELY = 1e-4

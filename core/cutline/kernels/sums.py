@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cutline.counts.arrays import Array
-from cutline.counts.kernels.threads import PIECE, in_halves, pieces
+from cutline.kernels.arrays import Array
+from cutline.kernels.threads import PIECE, in_halves, pieces
 
 
 def paired(first: Array, second: Array, size_of_second: int) -> Array:

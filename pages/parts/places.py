@@ -5,7 +5,7 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from pages.workspace import Workspace
+from pages.session.workspace import Workspace
 
 TITLES = {
     "threshold": "Threshold",
@@ -33,7 +33,7 @@ def go_to(name: str) -> None:
 
 def go_to_landing(space: Workspace) -> None:
     """Where newly loaded data is best seen."""
-    go_to("classes" if space.opening.classes_first else HOME)
+    go_to("classes" if space.initial.classes_first else HOME)
 
 
 def follow_click() -> None:

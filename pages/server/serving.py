@@ -12,7 +12,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cutline.views import assets
-from pages import privacy, store
+from pages.server import privacy
+from pages.session import store
 
 # Starting plotly.js takes half a second, which then passes while Python is still counting.
 _HEAD_START = "".join(

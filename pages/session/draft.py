@@ -8,7 +8,7 @@ from cutline.errors import CutlineError, Doubt
 from cutline.reading.filters import filtered
 from cutline.reading.formats.dispatch import read_table
 from cutline.reading.joining import join, stack
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.reading.source import Source
 from cutline.reading.table import Table
 
@@ -71,7 +71,7 @@ class Draft:
     """`on` is None to go by the files' own ids. With `negatives`, `scores` are the positives'."""
 
     scores: File
-    layout: Layout = field(default_factory=Layout)
+    roles: ColumnRoles = field(default_factory=ColumnRoles)
     truth: File | None = None
     on: str | None = None
     negatives: File | None = None
@@ -95,7 +95,7 @@ class Draft:
 
     def rows_if_readable(self) -> Table | None:
         """Under the filter, if that can be used."""
-        table, where = self.table_if_readable(), self.layout.where
+        table, where = self.table_if_readable(), self.roles.where
         try:
             return table and self._combined(
                 "rows", lambda: filtered(table, where, self.date_order), (table, where)
@@ -103,8 +103,8 @@ class Draft:
         except CutlineError:
             return table
 
-    def with_layout(self, **changes: Any) -> "Draft":
-        return replace(self, layout=replace(self.layout, **changes))
+    def with_roles(self, **changes: Any) -> "Draft":
+        return replace(self, roles=replace(self.roles, **changes))
 
     def table_if_readable(self) -> Table | None:
         try:

@@ -9,8 +9,8 @@ from functools import reduce
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags
 from cutline.counts.cells import Counts
+from cutline.kernels.arrays import Array, Flags
 
 MOST_BLOCKS = 2**13
 

@@ -7,11 +7,12 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline.analyses.opening import OPENING
+from cutline.analyses.initial_data import INITIAL_DATA
 from cutline.caching import Cache
 from cutline.errors import CutlineError
-from pages import address, samples, store, text
-from pages.workspace import Workspace
+from pages.parts import text
+from pages.session import address, samples, store
+from pages.session.workspace import Workspace
 
 _GONE = (
     "The data that this address showed is gone: it expired, the server was restarted, or it was "
@@ -43,10 +44,10 @@ def first_workspace() -> Workspace:
     store.rename_this_tab()
     if address.SAMPLE in asked:
         try:
-            return Workspace(*address.opening(asked))
+            return Workspace(*address.initial(asked))
         except CutlineError as error:
             st.toast(text.plain(f"The link's settings could not be used. {error}"))
-    space = Workspace(OPENING[0] if OPENING else samples.open_sample(samples.FIRST))
+    space = Workspace(INITIAL_DATA[0] if INITIAL_DATA else samples.open_sample(samples.FIRST))
     if store.TAB in st.query_params and address.SAMPLE not in asked:
         space.tell(_GONE.format(space.settled.scores.name))
     return space
@@ -72,7 +73,7 @@ def _address(space: Workspace) -> dict[str, str]:
     if not draft.sample or space.pending:
         return {}
     shown = address.Shown.of(state.study, state.display)
-    return address.parameters(draft.sample, draft.layout, state.settings, shown)
+    return address.parameters(draft.sample, draft.roles, state.settings, shown)
 
 
 def _session() -> str:

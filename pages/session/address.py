@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from cutline.analyses.opening import Opening
+from cutline.analyses.initial_data import InitialData
 from cutline.analyses.study import Study
 from cutline.data.ranking import score_of
 from cutline.decisions import format_2
@@ -14,9 +14,9 @@ from cutline.decisions.scenarios import loaded_scenario, loaded_score, saved_sce
 from cutline.errors import InputError, quoted
 from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 from cutline.views.board_state import Display
-from pages import samples
+from pages.session import samples
 
 SAMPLE = "sample"
 _UNSET = "null"
@@ -53,15 +53,15 @@ class Shown(Display):
         )
 
 
-def _usual(name: str) -> tuple[Layout, Settings, Shown]:
+def _usual(name: str) -> tuple[ColumnRoles, Settings, Shown]:
     sample = samples.SAMPLES[name]
-    return sample.layout, sample.settings, Shown(threshold=sample.threshold, in_use=sample.in_use)
+    return sample.roles, sample.settings, Shown(threshold=sample.threshold, in_use=sample.in_use)
 
 
-def parameters(name: str, layout: Layout, settings: Settings, shown: Shown) -> dict[str, str]:
+def parameters(name: str, roles: ColumnRoles, settings: Settings, shown: Shown) -> dict[str, str]:
     """Whatever differs from how the sample opens. Text is as it is, and the rest is JSON."""
     found = {SAMPLE: name}
-    for now, usual in zip((layout, settings, shown), _usual(name), strict=True):
+    for now, usual in zip((roles, settings, shown), _usual(name), strict=True):
         for field in get_type_hints(type(now)):
             if (value := getattr(now, field)) != getattr(usual, field):
                 found[field] = (
@@ -70,13 +70,13 @@ def parameters(name: str, layout: Layout, settings: Settings, shown: Shown) -> d
     return found
 
 
-def opening(asked: dict[str, str]) -> tuple[Opening, Display]:
+def initial(asked: dict[str, str]) -> tuple[InitialData, Display]:
     if asked[SAMPLE] not in samples.SAMPLES:
         raise InputError(f"There is no sample {quoted(asked[SAMPLE])}.")
-    layout, settings, shown = (_with(part, asked) for part in _usual(asked[SAMPLE]))
+    roles, settings, shown = (_with(part, asked) for part in _usual(asked[SAMPLE]))
     found, policies = samples.open_sample(asked[SAMPLE]), shown.policies(settings)
-    if (layout, settings, policies) != (found.layout, found.settings, found.policies):
-        found = replace(found, layout=layout, settings=settings, policies=policies)
+    if (roles, settings, policies) != (found.roles, found.settings, found.policies):
+        found = replace(found, roles=roles, settings=settings, policies=policies)
         _ = found.study
     return found, Display(shown.scale, shown.shares)
 

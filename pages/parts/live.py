@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.views.style import Figure
-from pages.widgets import attempt
+from pages.parts.widgets import attempt
 
 _LOADER = """
 const host = import(new URL("cutline/live/streamlit.js", location.href));

@@ -8,9 +8,9 @@ from functools import partial, reduce
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags, stretches
-from cutline.counts.kernels.sums import pair_counts
-from cutline.counts.kernels.threads import both, in_pieces
+from cutline.kernels.arrays import Array, Flags, stretches
+from cutline.kernels.sums import pair_counts
+from cutline.kernels.threads import both, in_pieces
 
 Totals = tuple[Array, Array]
 

@@ -6,8 +6,8 @@ must travel with a score, its label or its row number, is packed into the score'
 
 import numpy as np
 
-from cutline.counts.arrays import Array, Flags, stretches
-from cutline.counts.kernels.threads import WORTH_A_THREAD, both, in_halves, in_pieces
+from cutline.kernels.arrays import Array, Flags, stretches
+from cutline.kernels.threads import WORTH_A_THREAD, both, in_halves, in_pieces
 
 
 def sort_with_labels(scores: Array, positive: Flags, lower: bool) -> tuple[Array, Flags]:

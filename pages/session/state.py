@@ -6,14 +6,14 @@ from itertools import groupby
 from typing import Any
 
 from cutline.analyses.comparison import Match
-from cutline.analyses.opening import ClassChoices, Opening
+from cutline.analyses.initial_data import ClassChoices, InitialData
 from cutline.analyses.study import Study
 from cutline.data.groupings import Cutting
 from cutline.errors import CutlineError
 from cutline.policy.policy import Policies
 from cutline.policy.settings import Settings
 from cutline.views.board_state import Display
-from pages.draft import Draft
+from pages.session.draft import Draft
 
 MOST_STEPS = 50
 MOST_BYTES_OF_HISTORY = 2**30
@@ -50,7 +50,7 @@ class Pending:
 
     draft: Draft
     problem: CutlineError
-    start: Opening | None = None
+    start: InitialData | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class State:
     """
 
     draft: Draft
-    opening: Opening
+    initial: InitialData
     settings: Settings
     policies: Policies
     study: Study | None = field(compare=False)
@@ -89,11 +89,11 @@ def size_in_memory(states: Sequence[State]) -> int:
     """What several states share counts once."""
     files = {file for each in states for draft in each.drafts for file in draft.files}
     size = sum(file.size_in_memory for file in files)
-    for opening in {
-        each.opening for each in states if not each.is_shared and each.draft.lake is None
+    for initial in {
+        each.initial for each in states if not each.is_shared and each.draft.lake is None
     }:
-        size += opening.rows.height * _BYTES_A_ROW
-        size += opening.rows.size_in_memory if opening.layout.where else 0
+        size += initial.rows.height * _BYTES_A_ROW
+        size += initial.rows.size_in_memory if initial.roles.where else 0
     return size
 
 
@@ -107,7 +107,7 @@ def bounded(past: Sequence[State], now: State) -> list[State]:
     kept: list[State] = []
     for state, _ in groupby(reversed(past[-MOST_STEPS:])):
         earlier = _uploads([state.draft]) - held
-        is_other_data = bool(kept) and state.opening is not kept[-1].opening
+        is_other_data = bool(kept) and state.initial is not kept[-1].initial
         if is_other_data and (
             (earlier and has_earlier) or size_in_memory([now, *kept, state]) > most_bytes
         ):

@@ -9,8 +9,8 @@ import streamlit as st
 
 from cutline.errors import CutlineError
 from cutline.typed import number_text, parse_count, parse_number
-from pages import workspace
-from pages.text import plain
+from pages.parts.text import plain
+from pages.session import workspace
 
 # The button may be drawn after this script has started.
 _PRESS_ONCE = """

@@ -10,10 +10,11 @@ from streamlit import cli_util, config, runtime
 from streamlit.web.server import server_util
 
 from cutline import memory
-from cutline.analyses.opening import OPENING
+from cutline.analyses.initial_data import INITIAL_DATA
 from cutline.errors import CutlineError
 from cutline.views.board_table import board_of
-from pages import samples, store, uploads
+from pages.parts import uploads
+from pages.session import samples, store
 
 _SECONDS_BETWEEN_SWEEPS = 5
 
@@ -41,9 +42,9 @@ def _announce() -> None:
 
 def _warm_up() -> None:
     """Prepares the first board while the browser is still loading the page."""
-    opening = OPENING[0] if OPENING else samples.open_sample(samples.FIRST)
+    initial = INITIAL_DATA[0] if INITIAL_DATA else samples.open_sample(samples.FIRST)
     with suppress(CutlineError):
-        if study := opening.study:
+        if study := initial.study:
             _ = board_of(study).json
 
 

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cutline.errors import CutlineError
 from cutline.reading.source import Source
-from pages import widgets
+from pages.parts import widgets
 
 ARRIVED = Event()
 """Tells the server to collect garbage: a file that was refused hangs on to its own error."""

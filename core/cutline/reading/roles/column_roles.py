@@ -12,7 +12,7 @@ UNUSED = ""
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnRoles:
     """What is None is worked out from the file.
 
     `positives` and `negatives` are columns of counts, for a file already grouped by score.
@@ -37,12 +37,12 @@ class Layout:
     def columns_in_use(self) -> set[str | None]:
         return {getattr(self, role) for role in ROLES}
 
-    def for_other_file(self) -> "Layout":
+    def for_other_file(self) -> "ColumnRoles":
         """A second file needs the predicted label only if the score depends on it."""
         return self if self.score_is == "confidence" else replace(self, predicted=UNUSED)
 
     @classmethod
-    def from_python(cls, arguments: dict[str, Any]) -> "Layout":
+    def from_python(cls, arguments: dict[str, Any]) -> "ColumnRoles":
         """Where a column or a label may be a number, and `where` one rule or a list."""
         plain = {
             name: str(v) if isinstance(v, int) and name not in ("lower", "rest") else v

@@ -11,12 +11,12 @@ import streamlit as st
 from cutline.data.used_rows import UsedRows
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.joining import ROW_BY_ROW, find_link, possible_links
-from cutline.reading.roles.layout import ROLES, UNUSED, Layout
+from cutline.reading.roles.column_roles import ROLES, UNUSED, ColumnRoles
 from cutline.reading.roles.recognising import Columns
 from cutline.reading.source import ENCODINGS, SEPARATORS
 from cutline.reading.table import Table
-from pages.draft import Draft
-from pages.widgets import bound, optional_choice, optional_number
+from pages.parts.widgets import bound, optional_choice, optional_number
+from pages.session.draft import Draft
 
 _DIRECTIONS = {False: "A higher score", True: "A lower score"}
 _MEANINGS = {"positive": "The positive class", "confidence": "The predicted label"}
@@ -39,7 +39,7 @@ def show(
     with st.container(horizontal=True):
         _sheet_and_join(draft)
         if table:
-            known = scored.layout if scored else _known_so_far(table, draft.layout)
+            known = scored.roles if scored else _known_so_far(table, draft.roles)
             _usual(draft, table, known)
     with st.expander("More", expanded=bool(asked) and asked not in _USUAL_DOUBTS):
         if table:
@@ -64,7 +64,7 @@ def _pick(
 def _set(draft: Draft, role: str) -> Callable[[Any], None]:
     def apply(value: Any) -> None:
         value = bool(value) if role == "lower" else value
-        changed = draft.with_layout(**_DEPENDENTS.get(role, {}), **{role: value})
+        changed = draft.with_roles(**_DEPENDENTS.get(role, {}), **{role: value})
         submit(_without_clashes(changed, role))
 
     return apply
@@ -72,42 +72,42 @@ def _set(draft: Draft, role: str) -> Callable[[Any], None]:
 
 def _without_clashes(draft: Draft, role: str) -> Draft:
     """Earlier choices stay, unless the new one leaves no room for them."""
-    layout, table = draft.layout, draft.rows_if_readable()
-    column = getattr(layout, role) if role in ROLES else None
+    roles, table = draft.roles, draft.rows_if_readable()
+    column = getattr(roles, role) if role in ROLES else None
     cleared: dict[str, Any] = {
         other: None
         for other in ROLES
-        if column and other != role and getattr(layout, other) == column
+        if column and other != role and getattr(roles, other) == column
     }
-    if table and role == "truth" and layout.positive not in _class_names(table, layout):
+    if table and role == "truth" and roles.positive not in _class_names(table, roles):
         cleared["positive"] = None
-    if table and role == "positive" and layout.score:
+    if table and role == "positive" and roles.score:
         with suppress(CutlineError):  # where each class has a score, it follows the class
-            columns = Columns(table, replace(layout, score=None))
+            columns = Columns(table, replace(roles, score=None))
             scores = [c for c in columns.score_candidates if columns.class_named_by(c)]
-            if len(scores) > 1 and layout.score in (column.name for column in scores):
+            if len(scores) > 1 and roles.score in (column.name for column in scores):
                 cleared["score"] = None
-    return draft.with_layout(**cleared)
+    return draft.with_roles(**cleared)
 
 
-def _known_so_far(table: Table, layout: Layout) -> Layout:
+def _known_so_far(table: Table, roles: ColumnRoles) -> ColumnRoles:
     """The parts that are clear, for a table that is still in doubt."""
-    columns = Columns(table, layout)
+    columns = Columns(table, roles)
     with suppress(CutlineError):
-        layout = replace(layout, truth=columns.truth.name)
+        roles = replace(roles, truth=columns.truth.name)
     with suppress(CutlineError):
-        layout = replace(layout, score=(columns.given("score") or columns.only_score()).name)
-    return layout
+        roles = replace(roles, score=(columns.given("score") or columns.only_score()).name)
+    return roles
 
 
-def _class_names(table: Table, layout: Layout) -> Sequence[str]:
+def _class_names(table: Table, roles: ColumnRoles) -> Sequence[str]:
     with suppress(CutlineError):
-        if layout.truth:
-            return Columns(table, Layout(truth=layout.truth)).classes.names
+        if roles.truth:
+            return Columns(table, ColumnRoles(truth=roles.truth)).classes.names
     return ()
 
 
-def _usual(draft: Draft, table: Table, known: Layout) -> None:
+def _usual(draft: Draft, table: Table, known: ColumnRoles) -> None:
     columns = [column.name for column in table.columns]
     classes = _class_names(table, known)
     _pick("What really happened", known.truth, columns, _set(draft, "truth"))
@@ -118,7 +118,7 @@ def _usual(draft: Draft, table: Table, known: Layout) -> None:
         bound(st.checkbox, "Count all other classes as negative", known.rest, _set(draft, "rest"))
 
 
-def _unusual(draft: Draft, table: Table, known: Layout) -> None:
+def _unusual(draft: Draft, table: Table, known: ColumnRoles) -> None:
     columns = [UNUSED, *(column.name for column in table.columns)]
     with st.container(horizontal=True):
         _pick("Weight", known.weight, columns, _set(draft, "weight"))
@@ -140,7 +140,7 @@ def _sheet_and_join(draft: Draft) -> None:
 
             def reread(sheet: str | None, role: str = role) -> None:
                 changed: dict[str, Any] = {role: getattr(draft, role).reread(sheet=sheet)}
-                submit(replace(draft, layout=Layout(), **changed))
+                submit(replace(draft, roles=ColumnRoles(), **changed))
 
             _pick(label, file.sheet, file.sheets, reread)
     first, second = (file and file.table_if_readable() for file in (draft.scores, draft.truth))
@@ -150,7 +150,7 @@ def _sheet_and_join(draft: Draft) -> None:
         label = "Drop the second file" if role != "test" else "Drop the test file"
         if getattr(draft, role):
             without: dict[str, Any] = {role: None} | (
-                {} if role == "test" else {"layout": Layout()}
+                {} if role == "test" else {"roles": ColumnRoles()}
             )
             st.button(label, key=f"drop {role}", on_click=submit, args=(replace(draft, **without),))
 
@@ -184,12 +184,12 @@ def _text_format(draft: Draft) -> None:
 
     def reread(**how: Any) -> None:
         if how.keys() & {"decimal", "encoding"}:  # what one file has, its companions have too
-            roles = ("truth", "negatives", "test")
-            others = {r: f.reread(**how) for r in roles if (f := getattr(draft, r)) and f.source}
+            files = ("truth", "negatives", "test")
+            others = {r: f.reread(**how) for r in files if (f := getattr(draft, r)) and f.source}
         else:
             others = {}
-        layout = draft.layout if "decimal" in how else Layout()
-        submit(replace(draft, scores=draft.scores.reread(**how), layout=layout, **others))
+        roles = draft.roles if "decimal" in how else ColumnRoles()
+        submit(replace(draft, scores=draft.scores.reread(**how), roles=roles, **others))
 
     with st.container(horizontal=True):
         _pick("Separator", source.separator, list(SEPARATORS), lambda name: reread(separator=name))

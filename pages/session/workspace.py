@@ -7,20 +7,20 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analyses.opening import Opening
+from cutline.analyses.initial_data import InitialData
 from cutline.analyses.study import Study
 from cutline.caching import Cache
 from cutline.data.dataset import Dataset
-from cutline.data.multiclass import Labelled, read_labelled
+from cutline.data.multiclass import MulticlassData, read_multiclass
 from cutline.data.used_rows import UsedRows
 from cutline.decisions.decision import Decision
 from cutline.errors import CutlineError, Doubt
 from cutline.policy.policy import Policies, Scenario
 from cutline.policy.settings import Settings
 from cutline.views.board_state import Display
-from pages import samples
-from pages.draft import Draft, File
-from pages.state import Choices, Pending, State, bounded, size_in_memory
+from pages.session import samples
+from pages.session.draft import Draft, File
+from pages.session.state import Choices, Pending, State, bounded, size_in_memory
 
 _GOAL = ("maximize", "minimize", "require", "confidence", "review_cost", "review_capacity")
 
@@ -32,11 +32,11 @@ class NoScores(Exception):
 class Workspace:
     """Each method that changes it is one step of the history, unless `step` joins several."""
 
-    def __init__(self, opening: Opening, display: Display | None = None) -> None:
+    def __init__(self, initial: InitialData, display: Display | None = None) -> None:
         try:
-            self.state = _opened(opening)
+            self.state = _opened(initial)
         except CutlineError as error:
-            pending = Pending(_draft_of(opening), error, opening)
+            pending = Pending(_draft_of(initial), error, initial)
             self.state = replace(_opened(samples.open_sample(samples.FIRST)), pending=pending)
         self.state = replace(self.state, display=display or Display())
         self.past: list[State] = []
@@ -71,7 +71,7 @@ class Workspace:
             self._enter(state)
 
     def _enter(self, state: State) -> None:
-        if state.opening.table is not self.opening.table:
+        if state.initial.table is not self.initial.table:
             self.made = Cache()
         self.state = state
 
@@ -95,8 +95,8 @@ class Workspace:
         return self.state.draft
 
     @property
-    def opening(self) -> Opening:
-        return self.state.opening
+    def initial(self) -> InitialData:
+        return self.state.initial
 
     @property
     def settings(self) -> Settings:
@@ -134,32 +134,32 @@ class Workspace:
 
     @property
     def data(self) -> UsedRows:
-        return self.opening.classes_first or self.study.scored
+        return self.initial.classes_first or self.study.scored
 
     @property
-    def labelled(self) -> Labelled | None:
+    def multiclass(self) -> MulticlassData | None:
         """The rows as K classes, if the file has predicted labels or a score for each class."""
 
-        def read() -> Labelled | None:
+        def read() -> MulticlassData | None:
             with suppress(CutlineError):
                 self.data.need_rows("Many classes")
-                return self.opening.classes_first or read_labelled(
-                    self.opening.rows, self.draft.layout
+                return self.initial.classes_first or read_multiclass(
+                    self.initial.rows, self.draft.roles
                 )
             return None
 
         parts = ("truth", "predicted", "weight", "weight_kind", "where")
-        return self.made("labelled", read, tuple(getattr(self.data.layout, p) for p in parts))
+        return self.made("multiclass", read, tuple(getattr(self.data.roles, p) for p in parts))
 
     @property
     def completed(self) -> Draft:
         """The draft in use, with the parts that were found written in: a correction keeps them."""
         data = self.data
         if not isinstance(data, Dataset):
-            return self.draft.with_layout(truth=data.layout.truth)
-        kept = {part: getattr(data.layout, part) for part in ("truth", "score", "positive")}
-        offers_swap = self.draft.offers_swap or data.sides.is_proposal
-        return replace(self.draft, offers_swap=offers_swap).with_layout(**kept)
+            return self.draft.with_roles(truth=data.roles.truth)
+        kept = {part: getattr(data.roles, part) for part in ("truth", "score", "positive")}
+        offers_swap = self.draft.offers_swap or data.class_labels.is_proposal
+        return replace(self.draft, offers_swap=offers_swap).with_roles(**kept)
 
     @property
     def settled(self) -> Draft:
@@ -168,8 +168,8 @@ class Workspace:
 
     # Changing the data
 
-    def open(self, opening: Opening) -> None:
-        self._set(self._afresh(_opened(opening)))
+    def open(self, initial: InitialData) -> None:
+        self._set(self._afresh(_opened(initial)))
 
     def load(self, draft: Draft) -> bool:
         """Use this data, or else keep it pending with its problem."""
@@ -182,8 +182,8 @@ class Workspace:
             return False
         return True
 
-    def correct(self, **layout: Any) -> None:
-        self._set(self._reading(self.completed.with_layout(**layout)))
+    def correct(self, **roles: Any) -> None:
+        self._set(self._reading(self.completed.with_roles(**roles)))
 
     def take(self, saved: Decision) -> None:
         """On the upload that has an open question, or else on the data in use."""
@@ -191,15 +191,15 @@ class Workspace:
         draft = replace(draft, date_order=saved.settings.date_order or draft.date_order)
         start = saved.settings, saved.policies
         try:
-            state = self._reading(replace(draft, layout=saved.columns), start)
+            state = self._reading(replace(draft, roles=saved.columns), start)
         except CutlineError:
-            state = self._reading(replace(draft, layout=saved.columns.for_other_file()), start)
+            state = self._reading(replace(draft, roles=saved.columns.for_other_file()), start)
         self._set(replace(state, choices=replace(state.choices, **vars(saved.class_choices))))
 
     def discard_pending(self) -> None:
         self._set(replace(self.state, pending=None))
 
-    def _start_of(self, draft: Draft) -> Opening | None:
+    def _start_of(self, draft: Draft) -> InitialData | None:
         pending = self.state.pending
         return pending.start if pending and pending.draft.upload is draft.upload else None
 
@@ -214,17 +214,17 @@ class Workspace:
         settings, policies = start or usual
         settings = replace(settings, date_order=draft.date_order or settings.date_order)
         test = draft.test.table if draft.test else None
-        opening = Opening(
-            draft.table, draft.layout, settings, policies, test, draft.sample, lake=draft.lake
+        initial = InitialData(
+            draft.table, draft.roles, settings, policies, test, draft.sample, lake=draft.lake
         )
-        if isinstance(given, Opening):
-            opening = replace(opening, classes=given.classes)
-        new = replace(_opened(opening), draft=draft, is_shared=False)
+        if isinstance(given, InitialData):
+            initial = replace(initial, classes=given.classes)
+        new = replace(_opened(initial), draft=draft, is_shared=False)
         if not corrects:
             return self._afresh(new)
         if policies.in_use is now.policies.in_use:
             new = _without_cut_of_other_class(new, now)
-        by = now.choices.by if draft.table is now.opening.table else None
+        by = now.choices.by if draft.table is now.initial.table else None
         is_waiting = now.pending and now.pending.draft.upload is not draft.upload
         return replace(
             new,
@@ -263,7 +263,7 @@ class Workspace:
         score = scenario.policy.score
         assert score
         parts = {"score": score.column, "lower": score.lower, "positive": scenario.positive}
-        draft = self.completed.with_layout(**parts)
+        draft = self.completed.with_roles(**parts)
         start = scenario.priced(settings), replace(self.policies, current=scenario.policy)
         self._set(replace(self._reading(draft, start), other_goal=other_goal))
 
@@ -277,38 +277,38 @@ class Workspace:
         return replace(now, **{name: getattr(other, name) for name in _GOAL}), now
 
 
-def _opened(opening: Opening) -> State:
+def _opened(initial: InitialData) -> State:
     return State(
-        _draft_of(opening),
-        opening,
-        opening.settings,
-        (opening.study or opening).policies,
-        opening.study,
-        Choices(**vars(opening.classes)),
+        _draft_of(initial),
+        initial,
+        initial.settings,
+        (initial.study or initial).policies,
+        initial.study,
+        Choices(**vars(initial.classes)),
         is_shared=True,
-        notice=" ".join(opening.set_aside),
+        notice=" ".join(initial.set_aside),
     )
 
 
 def _without_cut_of_other_class(new: State, old: State) -> State:
     if not (new.study and old.study and new.policies.in_use):
         return new
-    was, now = old.study.scored.layout, new.study.scored.layout
+    was, now = old.study.scored.roles, new.study.scored.roles
     if was.positive == now.positive or was.score == now.score:
         return new
     notice = f"{new.notice} The cut in use was set aside: it is for “{was.positive}”.".strip()
     return replace(new.with_study(new.study.with_policies(in_use=None)), notice=notice)
 
 
-def _draft_of(opening: Opening) -> Draft:
-    test = File(given=opening.test_table) if opening.test_table else None
+def _draft_of(initial: InitialData) -> Draft:
+    test = File(given=initial.test_table) if initial.test_table else None
     return Draft(
-        File(given=opening.table),
-        opening.layout,
+        File(given=initial.table),
+        initial.roles,
         test=test,
-        date_order=opening.settings.date_order,
-        sample=opening.sample,
-        lake=opening.lake,
+        date_order=initial.settings.date_order,
+        sample=initial.sample,
+        lake=initial.lake,
     )
 
 

@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from cutline.views.markup import html_table
-from pages import row_table
+from pages.parts import row_table
 
 _WORD_JOINER = "\u2060"
 

@@ -8,9 +8,10 @@ import streamlit as st
 from cutline.errors import CutlineError, Doubt
 from cutline.reading.filters import SIGNS, filtered
 from cutline.reading.values.dates import DATE_ORDERS
-from pages import text, workspace
-from pages.draft import Draft
-from pages.workspace import Workspace
+from pages.parts import text
+from pages.session import workspace
+from pages.session.draft import Draft
+from pages.session.workspace import Workspace
 
 _WORDS = {"=": "is", "!=": "is not", ">=": "from", ">": "above", "<=": "up to", "<": "under"}
 _PROBLEM = "filter problem"
@@ -30,7 +31,7 @@ def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> N
             kept = (
                 lake.filtered(rules, order).head if lake else filtered(changed.table, rules, order)
             )
-            changed = changed.with_layout(where=kept.where)
+            changed = changed.with_roles(where=kept.where)
         except CutlineError as error:
             st.session_state[_PROBLEM] = error
             return
@@ -41,7 +42,7 @@ def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> N
         elif not now.load(changed):  # these rows raise a question, which the Data page asks
             st.session_state.go_to = "data"
 
-    rules = draft.layout.where
+    rules = draft.roles.where
     for at, rule in enumerate(rules):
         st.button(
             text.plain(rule),
@@ -63,7 +64,7 @@ def show(space: Workspace, submit: Callable[[Draft], object] | None = None) -> N
 def _form(draft: Draft, use: Callable[[tuple[str, ...], str | None], None]) -> None:
     def add() -> None:
         parts = (st.session_state[f"filter {part}"] for part in ("column", "sign", "value"))
-        use((*draft.layout.where, "".join(parts)), st.session_state.get("filter date order"))
+        use((*draft.roles.where, "".join(parts)), st.session_state.get("filter date order"))
 
     with st.form("filter", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):

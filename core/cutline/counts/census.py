@@ -7,10 +7,10 @@ import numpy as np
 
 from cutline.caching import cached_property
 from cutline.counts.amounts import BUCKETS, Amounts
-from cutline.counts.arrays import Array, Flags, stretches
 from cutline.counts.binned import ROWS, BinnedCounts
-from cutline.counts.kernels.sums import pair_counts, paired
-from cutline.counts.kernels.threads import in_pieces
+from cutline.kernels.arrays import Array, Flags, stretches
+from cutline.kernels.sums import pair_counts, paired
+from cutline.kernels.threads import in_pieces
 
 Sums = tuple[Array, Array, Array]
 """Bins, kinds, and the lines of sums that go with them."""

@@ -23,7 +23,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from cutline.cli.dashboard import CHOSEN_HOST
 
-_OUR_FILE = Path(__file__).parents[1] / ".streamlit" / "config.toml"
+_OUR_FILE = Path(__file__).parents[2] / ".streamlit" / "config.toml"
 _FROM_ANYWHERE = {
     "logger.level",
     "logger.messageFormat",

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from cutline.analyses.opening import Opening
+from cutline.analyses.initial_data import InitialData
 from cutline.data.files import open_table
 from cutline.policy.policy import Policies, Policy
 from cutline.policy.settings import Settings
-from cutline.reading.roles.layout import Layout
+from cutline.reading.roles.column_roles import ColumnRoles
 
-_FOLDER = Path(__file__).parent.parent / "data"
+_FOLDER = Path(__file__).parents[2] / "data"
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Sample:
     title: str
     origin: str
     about: str
-    layout: Layout = field(default_factory=Layout)
+    roles: ColumnRoles = field(default_factory=ColumnRoles)
     settings: Settings = field(default_factory=Settings)
     threshold: str | None = None
     in_use: str | None = None
@@ -31,7 +31,7 @@ SAMPLES = {
         "Bottles",
         SYNTHETIC,
         "A camera looks for cracks in 12,000 bottles.",
-        Layout(truth="condition", positive="cracked"),
+        ColumnRoles(truth="condition", positive="cracked"),
         Settings(fp_cost="0.30", fn_cost="40"),
     ),
     "breast_cancer": Sample(
@@ -43,7 +43,7 @@ SAMPLES = {
         "Card fraud",
         SYNTHETIC,
         "40,000 orders with amounts, countries, dates and two models' scores.",
-        Layout(score="score_new", positive="fraud"),
+        ColumnRoles(score="score_new", positive="fraud"),
         Settings(fp_cost="4", fn_cost="amount", currency="$"),
         threshold="0.2",
         in_use="0.5",
@@ -55,8 +55,8 @@ SAMPLES = {
 
 
 @cache
-def open_sample(name: str) -> Opening:
+def open_sample(name: str) -> InitialData:
     sample = SAMPLES[name]
     table = open_table(_FOLDER / f"{name}.csv")
     policies = Policies(Policy.typed(sample.threshold), Policy.typed(sample.in_use))
-    return Opening(table, sample.layout, sample.settings, policies, sample=name)
+    return InitialData(table, sample.roles, sample.settings, policies, sample=name)

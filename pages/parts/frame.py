@@ -7,8 +7,9 @@ import streamlit as st
 from cutline.data.doubts import points_the_other_way
 from cutline.errors import CutlineError
 from cutline.views import assets, class_findings, notes
-from pages import filtering, places, samples, tabs, text, widgets, workspace
-from pages.workspace import NoScores, Workspace
+from pages.parts import filtering, places, tabs, text, widgets
+from pages.session import samples, workspace
+from pages.session.workspace import NoScores, Workspace
 
 _HERE = Path(__file__).parent
 
@@ -24,7 +25,7 @@ def show_page() -> None:
     space = workspace.current()
     tabs.remember(space)
     places.follow_click()
-    if is_new and name == places.HOME and (space.pending or space.opening.classes_first):
+    if is_new and name == places.HOME and (space.pending or space.initial.classes_first):
         places.go_to("data" if space.pending else "classes")
     if name != "data":
         _data_bar(space, name)
@@ -46,7 +47,7 @@ def show_page() -> None:
 def _data_bar(space: Workspace, page: str) -> None:
     sample = samples.SAMPLES.get(space.draft.sample)
     origin = f" ({sample.origin})" if sample else ""
-    classes = space.labelled if page == "classes" or not space.has_scores else None
+    classes = space.multiclass if page == "classes" or not space.has_scores else None
     with st.container(horizontal=True, vertical_alignment="center", key="bar"):
         if classes:
             text.say(f"{classes.name}{origin}: {class_findings.understood(classes)}", kind="quiet")
@@ -62,16 +63,16 @@ def _data_bar(space: Workspace, page: str) -> None:
 
 def _corrections(space: Workspace) -> None:
     data = space.study.data
-    sides, layout = data.sides, data.layout
-    if (sides.is_proposal or space.draft.offers_swap) and not layout.rest:
-        label = text.plain(f"Swap: make “{sides.negative}” positive")
-        swapped = {"positive": sides.negative}
-        if scores := space.labelled and space.labelled.score_columns.get(sides.negative):
+    class_labels, roles = data.class_labels, data.roles
+    if (class_labels.is_proposal or space.draft.offers_swap) and not roles.rest:
+        label = text.plain(f"Swap: make “{class_labels.negative}” positive")
+        swapped = {"positive": class_labels.negative}
+        if scores := space.multiclass and space.multiclass.score_columns.get(class_labels.negative):
             swapped["score"] = scores
         st.button(label, on_click=widgets.attempt, args=(space.correct,), kwargs=swapped)
-    if points_the_other_way(data.sweep) and not layout.rest:
+    if points_the_other_way(data.sweep) and not roles.rest:
         label = text.plain(
-            f"Flip: {'higher' if layout.lower else 'lower'} means “{sides.positive}”"
+            f"Flip: {'higher' if roles.lower else 'lower'} means “{class_labels.positive}”"
         )
-        flipped = {"lower": not layout.lower}
+        flipped = {"lower": not roles.lower}
         st.button(label, on_click=widgets.attempt, args=(space.correct,), kwargs=flipped)

@@ -1,0 +1,1 @@
+"""Work on plain arrays, and the loops that are tuned for speed."""

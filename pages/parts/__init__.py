@@ -1,0 +1,1 @@
+"""Widgets and other parts that several pages share."""
