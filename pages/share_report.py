@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.analyses.disclosure import FEWEST_ROWS
 from cutline.counts.confusion import price_table
 from cutline.data.multiclass import MulticlassData
-from cutline.views.pooled_board import needs_pooling
+from cutline.views.pooled_board import fit_to_send, needs_pooling
 from cutline.views.report import board_report, classes_report
 from pages.classes import merged_rows
 from pages.parts import text, widgets
@@ -28,6 +28,7 @@ def show(space: Workspace) -> None:
             "Where your cut leaves fewer such rows, as with a single miss, the report's cost is "
             "approximate, and says so."
         )
+    text.say(*fit_to_send(study)[1], kind="caution")
     with st.container(horizontal=True):
         widgets.download(
             "Download the report",

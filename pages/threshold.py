@@ -37,7 +37,7 @@ def _apply(change: dict[str, Any]) -> None:
             scenarios=tuple(filter(None, (_scenario(space, s) for s in change["scenarios"])))
         )
     if "in_use" in change:
-        space.look(in_use=Policy.typed(change["in_use"], score=study.score))
+        space.look(in_use=Policy.typed(*change["in_use"], score=study.score))
     if "rows" in change:
         change["threshold"] = str(study.costs.sweep.top(change["rows"]).threshold)
     if "threshold" in change or "review_threshold" in change:

@@ -29,6 +29,7 @@ class Shown(Display):
     threshold: str | None = None
     review_threshold: str | None = None
     in_use: str | None = None
+    in_use_review: str | None = None
     in_use_score: format_2.Score | None = None
     scenarios: tuple[format_2.Scenario, ...] = ()
 
@@ -40,15 +41,15 @@ class Shown(Display):
         act, review = current.texts if current and current.score == study.score else (None, None)
         score = in_use.score if in_use and in_use.score != score_of(study.scored) else None
         scenarios = tuple(map(saved_scenario, study.policies.scenarios))
-        in_use_text = in_use.texts[0] if in_use else None
+        in_use_texts: tuple[str | None, str | None] = in_use.texts if in_use else (None, None)
         return cls(
-            display.scale, display.shares, act, review, in_use_text, saved_score(score), scenarios
+            display.scale, display.shares, act, review, *in_use_texts, saved_score(score), scenarios
         )
 
     def policies(self, settings: Settings) -> Policies:
         return Policies(
             Policy.typed(self.threshold, self.review_threshold),
-            Policy.typed(self.in_use, score=loaded_score(self.in_use_score)),
+            Policy.typed(self.in_use, self.in_use_review, score=loaded_score(self.in_use_score)),
             tuple(loaded_scenario(each, settings) for each in self.scenarios),
         )
 

@@ -53,3 +53,19 @@ def test_a_scenario_and_the_cut_in_use_outlive_new_prices_and_a_new_ranking(boar
     board.get_by_role("button", name="flat").click()
     expect_counts(board, kept)
     expect(board.get_by_test_id("cost")).to_have_text(f"{fp + 6 * fn:,}")
+
+
+def test_a_pinned_band_is_the_rule_in_use_whole(board):
+    go_to(board, "Choose")
+    pick(board, "Goal", "The lowest cost, with a review band")
+    board.get_by_role("button", name="Send to the board").click()
+    expect(board.get_by_text("Decision", exact=True)).to_be_visible()
+    board.get_by_role("button", name="Pin as in use").click()
+    expect(board.get_by_text("This is the cut in use.")).to_be_visible()
+    settled(board)
+    board.reload()
+    expect(board.get_by_text("This is the cut in use.")).to_be_visible()
+    go_to(board, "Choose")
+    rows = (board.get_by_role("row").filter(has_text=name) for name in ("In use", "Recommended"))
+    in_use, recommended = (row.get_by_role("cell").last for row in rows)
+    expect(in_use).to_have_text(recommended.inner_text())

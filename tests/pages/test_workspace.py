@@ -239,3 +239,16 @@ def test_a_decision_fits_data_without_its_predicted_column():
     other = holding(Draft(File(replace(draft, data=draft.data.replace(b"predicted", b"note")))))
     other.take(saved(space))
     assert other.study.evaluation.cut.tp == space.study.evaluation.cut.tp
+
+
+def test_scenarios_keep_their_own_band_and_capacity_through_a_decision(space):
+    keep(space, "flat", 0.4)
+    space.change(review_cost=0.1, review_capacity=10)
+    keep(space, "narrow", 0.6, 0.5)
+    space.change(review_capacity=30)
+    fresh = holding(upload(ORDERS, score="new"))
+    fresh.take(saved(space))
+    for scenario, capacity in zip(fresh.policies.scenarios, (None, 10), strict=True):
+        fresh.recall(scenario)
+        assert fresh.study.policy.thresholds == scenario.policy.thresholds
+        assert fresh.settings.review_capacity == capacity

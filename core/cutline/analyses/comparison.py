@@ -77,7 +77,8 @@ class Comparison:
         if 0 < len(turned) < len(self.names):
             name, data, auc = turned[0]
             raise Doubt(
-                f"{quoted(name)} points the other way: its AUC is {auc:.2f}, so it seems to be a "
+                f"{quoted(data.score_name if data.times else name)} points the other way: "
+                f"its AUC is {auc:.2f}, so it seems to be a "
                 f"{'higher' if data.roles.lower else 'lower'} score that means "
                 f"{quoted(data.class_labels.positive)}.",
                 "lower_score",

@@ -281,9 +281,17 @@ class Study:
         same_review = (len(now.cuts), now.review_price) == (len(other.cuts), other.review_price)
         return now.ranks_like(other) and own == theirs and same_review
 
+    @property
+    def policy_in_use(self) -> Policy | None:
+        """While reviews have no price, a band counts as its cut to act on."""
+        policy = self.policies.on(self.score).in_use
+        if policy and not self.settings.review:
+            return replace(policy, thresholds=policy.thresholds[:1])
+        return policy
+
     @cached_property
     def in_use(self) -> Evaluation | None:
-        return self.evaluate(self.policies.in_use) if self.policies.in_use else None
+        return self.evaluate(policy) if (policy := self.policy_in_use) else None
 
     @cached_property
     def scenarios(self) -> dict[Scenario, Evaluation]:

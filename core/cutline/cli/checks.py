@@ -1,6 +1,7 @@
 """`cutline compare` and `cutline calibration`."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from cutline.analyses.comparison import Comparison, Match, MatchedCuts
 from cutline.cli import inputs
@@ -40,6 +41,8 @@ def _comparison_text(cuts: MatchedCuts) -> str:
 
 def calibration(options: Namespace) -> Answer:
     study = inputs.study_of(options, choosing=True)
+    if study.settings.rank_by_loss:  # the chances are in the plain score
+        study = replace(study, settings=replace(study.settings, rank_by_loss=False)).checked()
     found = study.calibration
     threshold = study.evaluation.cut.threshold
     answer = calibration_view.answer(study, found, threshold)

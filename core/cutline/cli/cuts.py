@@ -21,7 +21,7 @@ def at(options: Namespace) -> Answer:
     def text() -> str:
         data, outcome, in_use = study.data, study.evaluation, study.in_use
         if study.test and (final := study.on_test_rows(study.policy)):
-            data, outcome, in_use = study.test, final, study.on_test_rows(study.policies.in_use)
+            data, outcome, in_use = study.test, final, study.on_test_rows(study.policy_in_use)
         saving = in_use and reasons.saving(study, in_use, outcome, outcome.saving_against(in_use))
         findings = [reasons.broken(study), saving or ""]
         return _cut_text(study, data, outcome, outcome.cost_estimate, findings)

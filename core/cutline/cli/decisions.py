@@ -21,7 +21,8 @@ def check(options: Namespace) -> Answer:
     if options.as_is:
         settings = replace(settings, prevalence=None, volume=None)
     inputs.only_score(options)
-    study = fresh_study(decision, inputs.initial_data_of(options, decision, False).read(), settings)
+    initial = inputs.initial_data_of(options, decision, exports=False, as_saved=True)
+    study = fresh_study(decision, initial.read(), settings)
     data, outcome = study.data, study.evaluation
     found = verdicts(study, outcome)
     passed = all(each.holds for each in found)

@@ -84,15 +84,25 @@ def saved_decision(options: Namespace) -> "Decision | None":
 
 
 def initial_data_of(
-    options: Namespace, saved: "Decision | None", exports: bool = True
+    options: Namespace, saved: "Decision | None", exports: bool = True, as_saved: bool = False
 ) -> InitialData:
-    """Two classes or many. The options go over what a decision file says."""
+    """Two classes or many. The options go over what a decision file says.
+
+    Its cuts stay with its own score, unless `as_saved` tries them on whichever is named.
+    """
     roles, settings, policies = ColumnRoles(), Settings(), Policies()
     if saved:
         roles = saved.columns if exports else saved.columns.for_other_file()
         settings, policies = saved.settings, saved.policies
     scores, settings = options.score, _over(settings, vars(options))
     table, lake = _table_and_lake(options)
+    if saved and not as_saved:
+        is_other_model = len(scores) == 1 and _are_two_columns(table, scores[0], saved.score.column)
+        if is_other_model:
+            roles = replace(roles, lower=scores[0] in settings.lower_score, score_is=None)
+        times = settings.price("fn")[1] if settings.rank_by_loss else None
+        if is_other_model or times != saved.score.times or options.lower > saved.score.lower:
+            policies = replace(policies.on(saved.score), current=None)
     initial = InitialData(
         table if exports else table.for_counting(),
         roles_of(options, scores[0] if len(scores) == 1 else None, roles),
@@ -111,6 +121,13 @@ def initial_data_of(
                 f"{error} It is the decision's filter: --no-where drops it."
             ) from error
     return initial
+
+
+def _are_two_columns(table: Table, name: str, other: str) -> bool:
+    try:
+        return table.column(name, "score") is not table.column(other, "score")
+    except InputError:
+        return False
 
 
 def _policies(options: dict[str, Any], saved: Policies, settings: Settings) -> Policies:

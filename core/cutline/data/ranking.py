@@ -21,7 +21,10 @@ def ranked_by(data: Dataset, score: Score) -> Dataset:
 
 def _by_expected_loss(data: Dataset, column: str) -> Dataset:
     if not data.has_probabilities:
-        raise InputError("Ranking by expected loss needs scores between 0 and 1.")
+        raise InputError(
+            "Ranking by expected loss needs scores between 0 and 1, high for positive. "
+            f"{quoted(data.score_name)} is not such a score."
+        )
     amounts = data.amounts(column)
     if amounts.has_negatives:
         raise InputError(f"Ranking by expected loss needs {quoted(column)} to be 0 or more.")

@@ -10,6 +10,7 @@ from cutline.counts.cells import Counts
 from cutline.counts.metrics import METRICS
 from cutline.data.dataset import Dataset
 from cutline.decisions.decision import Decision
+from cutline.decisions.facts import fingerprint
 from cutline.inference.results import Interval
 from cutline.policy.evaluation import Evaluation
 from cutline.policy.goal import Requirement
@@ -34,12 +35,15 @@ class Verdict:
 
 
 def fresh_study(decision: Decision, scored: Dataset, settings: Settings) -> Study:
-    """All rows count: none of them had a say in the choice."""
+    """All rows count, but the decision's own data is split as it was when the limits were set."""
     decision.rule.refuse_another_scale(scored.class_labels.score, scored.scores_as_written)
     if decision.rule.is_float32:
         scored = replace(scored, scores=scored.scores.astype(np.float32))
     current = Policies(Policy(decision.rule.thresholds))
-    return Study(scored, replace(settings, split=None), policies=current).checked(choosing=False)
+    is_own = fingerprint(scored) == decision.data.fingerprint
+    if not (is_own and settings.split in [each.name for each in scored.table.columns]):
+        settings = replace(settings, split=None)
+    return Study(scored, settings, policies=current).checked(choosing=False)
 
 
 def verdicts(study: Study, outcome: Evaluation) -> list[Verdict]:

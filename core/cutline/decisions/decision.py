@@ -1,6 +1,6 @@
 """A chosen cut, with all that is needed to use it and to hold it to account."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from msgspec.structs import asdict
@@ -37,6 +37,7 @@ class Decision:
     data: Data
     expected: dict[str, Any]
     written: Written
+    in_use_review: str | None
     in_use_score: format_2.Score | None
     classes: format_2.Classes
 
@@ -51,6 +52,7 @@ class Decision:
             wanted = {"recall", "precision", "specificity", "flagged"}
             wanted |= {each.metric.name for each in study.settings.goal.requirements}
             expected[part] = {name: v for name, v in expected[part].items() if name in wanted}
+        in_use, in_use_review = policies.in_use.texts if policies.in_use else (None, None)
         classes = classes or ClassChoices()
         prices = tuple(format_2.ClassPrice(*pair, p) for pair, p in classes.class_prices.items())
         return cls(
@@ -59,7 +61,8 @@ class Decision:
             negative=scored.class_labels.negative,
             columns=scored.roles,
             settings=study.settings,
-            in_use=policies.in_use.texts[0] if policies.in_use else None,
+            in_use=in_use,
+            in_use_review=in_use_review,
             in_use_score=saved_score(policies.in_use.score) if policies.in_use else None,
             scenarios=tuple(map(saved_scenario, policies.scenarios)),
             data=data_of(study, (outcome.cut.threshold, review)),
@@ -86,14 +89,22 @@ class Decision:
         return files.write({each.name: getattr(self, each.name) for each in fields(self)})
 
     @property
+    def score(self) -> Score:
+        return Score(self.rule.score, self.rule.lower, self.rule.times)
+
+    @property
     def policies(self) -> Policies:
-        rule, settings = self.rule, self.settings
-        in_use = loaded_score(self.in_use_score) or Score(rule.score, rule.lower, rule.times)
-        is_plain = in_use == Score(rule.score, rule.lower)
+        """Those on the decision's own score name none, so they follow it to another header."""
+        own, in_use = self.score, loaded_score(self.in_use_score) or self.score
+        is_plain = in_use == own._replace(times=None)
+        scenarios = (loaded_scenario(each, self.settings) for each in self.scenarios)
         return Policies(
-            Policy(rule.thresholds),
-            Policy.typed(self.in_use, score=None if is_plain else in_use),
-            tuple(loaded_scenario(each, settings) for each in self.scenarios),
+            Policy(self.rule.thresholds),
+            Policy.typed(self.in_use, self.in_use_review, score=None if is_plain else in_use),
+            tuple(
+                replace(s, policy=Policy(s.policy.thresholds)) if s.policy.score == own else s
+                for s in scenarios
+            ),
         )
 
     @property

@@ -59,6 +59,7 @@ class Prices(Struct, frozen=True):
     fn_cost: str | None
     tn_cost: str | None
     review_cost: float | None
+    review_capacity: float | None = None
 
 
 class Scenario(Struct, frozen=True):
@@ -139,5 +140,6 @@ class File(Struct, frozen=True):
     data: Data
     expected: dict[str, Any]
     written: Written = Written()
+    in_use_review: str | None = None
     in_use_score: Score | None = None
     classes: Classes = Classes()

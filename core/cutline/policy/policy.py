@@ -45,7 +45,7 @@ class Policy:
 
 @dataclass(frozen=True)
 class Scenario:
-    """A named policy with its own prices and positive class. Of `settings`, only prices count."""
+    """A named policy with its own positive class. Of `settings`, prices and the review count."""
 
     name: str
     policy: Policy
@@ -53,10 +53,10 @@ class Scenario:
     positive: str | None = None
 
     def priced(self, settings: Settings) -> Settings:
-        own: dict[str, Any] = {n: getattr(self.settings, n) for n in (*PRICE_FIELDS, "review_cost")}
+        kept = (*PRICE_FIELDS, "review_cost", "review_capacity")
+        own: dict[str, Any] = {name: getattr(self.settings, name) for name in kept}
         score = self.policy.score
         own["rank_by_loss"] = bool(score and score.times)
-        own["review_capacity"] = None if own["review_cost"] is None else settings.review_capacity
         return replace(settings, **own)
 
 

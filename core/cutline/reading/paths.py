@@ -15,6 +15,14 @@ def folder_of(name: str) -> Path:
     return next(each for each in (path, *path.parents) if os.path.isdir(each))  # noqa: PTH112
 
 
+def short_name(name: str) -> str:
+    """Without the folders above the data, which can name a user or a client."""
+    path, folder = Path(name).absolute(), folder_of(name)
+    if os.path.isfile(name) or path == folder:  # noqa: PTH113
+        return path.resolve().name if path == folder else path.name
+    return path.relative_to(folder).as_posix()
+
+
 def everything_named(name: str) -> list[Path]:
     """A file itself, all files in a folder, or what a pattern matches."""
     if os.path.isdir(name):  # noqa: PTH112 (Path would raise on a name that is too long)

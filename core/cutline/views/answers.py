@@ -107,7 +107,7 @@ def _with_test_rows(study: Study, policy: Policy, answer: dict[str, Any]) -> dic
     """With final test rows, the answer is about them, and "development" about the others."""
     if not (study.test and (final := study.on_test_rows(policy))):
         return answer
-    in_use = study.on_test_rows(study.policies.in_use)
+    in_use = study.on_test_rows(study.policy_in_use)
     return at_answer(study, study.test, final, in_use) | {"development": answer}
 
 

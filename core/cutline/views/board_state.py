@@ -73,8 +73,8 @@ def as_good_spans(board: Board, advice: Advice | None) -> dict[str, Any]:
 
 
 def _in_use(board: Board, study: Study, outcome: Evaluation) -> dict[str, Any]:
-    stop = board.stop(outcome.cut, None if outcome.ranks_like(study.evaluation) else outcome.costs)
-    return stop | {"name": reasons.in_use_name(study)}
+    act, review = board.tiers(outcome, not outcome.ranks_like(study.evaluation)).values()
+    return {**act, "review": review, "name": reasons.in_use_name(study)}
 
 
 def _scenario(

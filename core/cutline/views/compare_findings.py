@@ -29,6 +29,21 @@ def cautions(comparison: Comparison) -> list[str]:
 
 
 def ties(cuts: MatchedCuts) -> list[str]:
+    return _moved(cuts) + _overloaded(cuts)
+
+
+def _overloaded(cuts: MatchedCuts) -> list[str]:
+    """Matching can widen a band. Final test rows are another number of rows, with no limit."""
+    comparison, review = cuts.comparison, cuts.comparison.settings.review
+    if review is None or comparison.is_final:
+        return []
+    named = zip(comparison.names, cuts, strict=True)
+    over = listed(name for name, own in named if round(sum(own.reviewed), 6) > review.capacity)
+    limit = numerals.count(review.capacity) if over else ""
+    return [f"At these cuts, {over} would go over the capacity of {limit} reviews."] * bool(over)
+
+
+def _moved(cuts: MatchedCuts) -> list[str]:
     """Why the first model is not at its own cut, where it is not."""
     if (own := cuts.moved_from) is None:
         return []

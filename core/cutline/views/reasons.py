@@ -111,7 +111,7 @@ def promise(study: Study) -> str:
 
 
 def in_use_name(study: Study) -> str:
-    in_use = study.policies.on(study.score).in_use
+    in_use = study.policy_in_use
     return phrases.policy_name(in_use, study.score) if in_use else ""
 
 
@@ -161,7 +161,7 @@ def final_test(study: Study) -> list[str]:
         f"It costs {roughly(study, cost.value)} (95% interval {span(study, cost)}).",
         rates(final),
     ]
-    if old := study.on_test_rows(study.policies.in_use):
+    if old := study.on_test_rows(study.policy_in_use):
         said.append(saving(study, old, final, final.saving_against(old)))
     return said
 

@@ -77,7 +77,7 @@ def _pooled_held_out(study: Study, sweep: PooledCounts) -> str:
 def _pooled_final_test(study: Study) -> list[str]:
     test, final = study.test, study.final
     assert test and final
-    old = study.on_test_rows(study.policies.in_use)
+    old = study.on_test_rows(study.policy_in_use)
     wanted = [final, old] if old else [final]
     sweep = pooled_tally(study, final.costs, np.array([0]), wanted)
     rows = f"On the {numerals.rows(test.rows)} of {test.name}, which had no say in the choice"

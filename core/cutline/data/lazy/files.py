@@ -21,6 +21,7 @@ from cutline.errors import InputError, listed, quoted
 from cutline.reading.formats.delimited import read_delimited
 from cutline.reading.formats.dispatch import as_utf8
 from cutline.reading.formats.fields import records
+from cutline.reading.paths import short_name
 from cutline.reading.source import GZIP_MARK, Source
 from cutline.reading.table import unique_names
 
@@ -87,7 +88,7 @@ def open_files(how: Source) -> LazyTable:
         for path in folder.paths:
             form = _parquet_form(path) if parquet else _text_form(path, how)
             alike[form, folder.partitions(path)].append(path)
-        return _joined(folder, alike, how).spread()
+        return _joined(folder, alike, replace(how, name=short_name(how.name))).spread()
 
 
 def _joined(

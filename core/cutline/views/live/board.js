@@ -5,7 +5,7 @@ import { Curve } from "./curve.js";
 import { box, setText } from "./dom.js";
 import { money } from "./format.js";
 import { Grid } from "./grid.js";
-import { cheapest, hasCents } from "./ledger.js";
+import { cheapest, hasCents, isInUse } from "./ledger.js";
 import { Meeting } from "./meeting.js";
 import { Rates } from "./rates.js";
 import { Rule } from "./rule.js";
@@ -235,9 +235,10 @@ export class Board {
   }
 
   pin() {
-    const { cut, in_use } = this.state;
-    const pinned = in_use?.step === cut.step ? null : cut;
-    this.change({ in_use: pinned }, { in_use: pinned && pinned.threshold });
+    const { cut, review_cut } = this.state;
+    if (isInUse(this.state)) return this.change({ in_use: null }, { in_use: [] });
+    const thresholds = [cut.threshold, review_cut?.threshold ?? null];
+    this.change({ in_use: { ...cut, review: review_cut } }, { in_use: thresholds });
   }
 
   goToBest() {

@@ -141,7 +141,8 @@ export class CostPanel {
       terms.push(`${count(review.flagged - act.flagged)} × ${price(state.review.price)}`);
     setText(this.terms, `${terms.join(" + ")} = `);
     setText(this.total, inMoney(total));
-    const change = state.in_use ? total - cost(state, state.in_use) : 0;
+    const { in_use } = state;
+    const change = in_use ? total - cost(state, in_use, in_use.review ?? in_use) : 0;
     setText(this.change, change ? signed(change, inMoney) : "");
 
     const [nothing, everything] = [this.stops.first, this.stops.last].map((s) => cost(state, s));
@@ -158,7 +159,7 @@ export class CostPanel {
       best.step === act.step && bestReview.step === review.step,
     );
 
-    [state.in_use, state.cheapest, state.review_cut, act].forEach((stop, at) => {
+    [in_use, state.cheapest, state.review_cut, act].forEach((stop, at) => {
       const height = stop && (at < 2 ? cost(state, stop) : total);
       this.plot.put(this.dots[at], stop && stop[`at_${state.scale}`], height);
     });

@@ -2,7 +2,7 @@
 
 import { box, make, setText, span, switcher } from "./dom.js";
 import { count, percent, signed } from "./format.js";
-import { part } from "./ledger.js";
+import { part, reviewInUse } from "./ledger.js";
 import { Plot } from "./plot.js";
 
 /** @typedef {import("./types.js").Cell} Cell */
@@ -19,14 +19,15 @@ const SHARES = {
 
 /** @param {State} state @param {Cell} cell */
 function plainCell(state, cell) {
-  const stop = cell === "tp" || cell === "fp" ? state.cut : (state.review_cut ?? state.cut);
+  const isActedOn = cell === "tp" || cell === "fp";
+  const stop = isActedOn ? state.cut : (state.review_cut ?? state.cut);
   const [rows, columns] = SHARES[cell].map((metric) => stop[metric]);
   return {
     size: stop[cell],
     rows,
     columns,
     cost: part(state, stop, cell),
-    was: state.in_use?.[cell],
+    was: (isActedOn ? state.in_use : reviewInUse(state))?.[cell],
   };
 }
 

@@ -17,6 +17,14 @@ export const part = (state, stop, cell) => state.prices[cell] * units(stop, cell
  * @param {Cell} cell @param {Stop} act @param {Stop} review */
 export const counted = (cell, act, review) => (cell === "tp" || cell === "fn" ? review : act);
 
+/** The widest stop of the rule in use. @param {State} state @returns {Stop | null} */
+export const reviewInUse = ({ in_use }) => in_use?.review ?? in_use;
+
+/** @param {State} state */
+export const isInUse = (state) =>
+  state.in_use?.step === state.cut.step &&
+  reviewInUse(state)?.step === (state.review_cut ?? state.cut).step;
+
 /** @param {State} state @param {Stop} act @param {Stop} review */
 export function cost(state, act, review = act) {
   let total = (state.review?.price ?? 0) * (review.flagged - act.flagged);

@@ -2,6 +2,7 @@
 
 import { box, make, setText, span, onKey } from "./dom.js";
 import { count, fill, metricValue, percent, points, signed } from "./format.js";
+import { reviewInUse } from "./ledger.js";
 
 /** @typedef {import("./types.js").Metric} Metric */
 /** @typedef {import("./types.js").State} State */
@@ -81,7 +82,8 @@ export class Rates {
       const stop = name === "recall" ? (state.review_cut ?? state.cut) : state.cut;
       setText(card.value, percent(stop[name]));
       setText(card.fraction, fraction(card.metric, stop));
-      setText(card.change, changeIn(card.metric, stop, state.in_use));
+      const was = name === "recall" ? reviewInUse(state) : state.in_use;
+      setText(card.change, changeIn(card.metric, stop, was));
       const [low, high] = [stop[`${name}_low`], stop[`${name}_high`]];
       const details =
         stop[name] === null ? [] : [`95% interval ${percent(low)} to ${percent(high)}`];

@@ -2,6 +2,7 @@
 
 import { box, button, field, make, setText, span, switcher } from "./dom.js";
 import { count, fill } from "./format.js";
+import { isInUse } from "./ledger.js";
 import { onScreen } from "./scenarios.js";
 
 /** @typedef {import("./types.js").State} State */
@@ -75,7 +76,7 @@ export class Rule {
     [cut, review].forEach((stop, at) => this.thresholds[at]?.show(stop.threshold));
     this.rows.show(count(cut.flagged));
     this.scale.show(state.scale);
-    setText(this.pin, in_use?.step === cut.step ? "Unpin" : "Pin as in use");
+    setText(this.pin, isInUse(state) ? "Unpin" : "Pin as in use");
 
     const reviews = review.flagged - cut.flagged;
     const said = {
@@ -95,11 +96,11 @@ export class Rule {
 
     let change = "";
     if (in_use) {
-      const [fp, fn] = [cut.fp - in_use.fp, review.fn - in_use.fn];
+      const [fp, fn] = [cut.fp - in_use.fp, review.fn - (in_use.review ?? in_use).fn];
       const [fp_way, fn_way] = [fp, fn].map((step) => (step < 0 ? "fewer" : "more"));
       const steps = fill(templates.change, { fp: Math.abs(fp), fn: Math.abs(fn), fp_way, fn_way });
       const name = in_use.name ?? (in_use.threshold || "flag nothing");
-      const differs = fp || fn || in_use.step < 0;
+      const differs = !isInUse(state);
       change = differs ? `Against the cut in use (${name}): ${steps}.` : "This is the cut in use.";
     }
     setText(this.change, change);

@@ -65,7 +65,7 @@
  * @typedef {object} State
  * @property {Stop} cut
  * @property {Stop | null} review_cut
- * @property {Stop | null} in_use
+ * @property {Stop | null} in_use  With the `review` stop of its band, if it has one.
  * @property {Stop} cheapest
  * @property {Stop} [recommended]
  * @property {Stop | null} [recommended_review]
