@@ -54,8 +54,8 @@ def test_a_pasted_table_and_a_second_file_with_the_truth(page, file):
     )
     page.get_by_role("button", name="Use this table").click()
     expect(page.get_by_role("alert")).to_contain_text("what really happened")
-    expect(page.locator("input[type=file]")).to_have_count(2)
-    page.locator("input[type=file]").nth(1).set_input_files(file("id,label\nc,0\nb,0\na,1\n"))
+    for_truth = page.get_by_test_id("stFileUploader").filter(has_text="If the truth is in another")
+    for_truth.locator("input[type=file]").set_input_files(file("id,label\nc,0\nb,0\na,1\n"))
     page.get_by_role("button", name="Open the board").click()
     expect_counts(page, (1, 1, 0, 1))
 

@@ -99,6 +99,7 @@ def test_a_measurement_is_not_taken_for_the_score_and_nothing_is_lost(page, file
 def test_the_picker_names_another_code_page(page, file):
     upload(page, file("y;score\nšťastný;0,9\nžádný;0,2\nšťastný;0,7\n".encode("cp1250")))
     expect(page.get_by_role("alert")).to_be_visible()
+    settled(page)
     page.get_by_role("combobox", name="Code page").click()
     page.get_by_role("option", name="1250").click()
     expect(page.get_by_text("means “šťastný”")).to_be_visible()
