@@ -1,0 +1,1 @@
+"""A package, so that its browser and its event loop end with its tests."""
