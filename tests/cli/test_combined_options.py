@@ -1,4 +1,4 @@
-"""Options that go over a decision never move its cuts to another score."""
+"""Options in combination: over a decision, with a band, and on a folder."""
 
 import json
 
@@ -91,3 +91,9 @@ def test_compare_says_when_a_band_goes_over_capacity(capsys):
         models = ["rows.csv", "--score=old", "--score=new", f"--review-capacity={capacity}"]
         assert main(["compare", *models, *band]) == 0
         assert ("would go over the capacity" in capsys.readouterr().out) == is_said
+
+
+def test_a_bands_metrics_say_that_they_are_before_review(capsys):
+    for band in ([], ["--review-cost=0.1"]):
+        assert main(["best", "rows.csv", "--score=old", *band]) == 0
+        assert ("Metric, before review" in capsys.readouterr().out) == bool(band)
