@@ -82,7 +82,8 @@ def _cut_text(
 
 
 def _metric_rows(outcome: Evaluation) -> list[list[str]]:
-    rows = [["Metric, before review" if outcome.has_review else "Metric", "Value", "95% interval", ""]]
+    heading = "Metric, before review" if outcome.has_review else "Metric"
+    rows = [[heading, "Value", "95% interval", ""]]
     for name, metric in METRICS.items():
         value, interval = outcome.cut.metric(name), outcome.intervals[name]
         detail = f"undefined: {metric.undefined_when}" if np.isnan(value) else ""
