@@ -1,6 +1,9 @@
+from contextlib import suppress
+
 import numpy as np
 import polars as pl
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
@@ -12,13 +15,25 @@ CLASSES = ["cat", "dog", "fox"]
 
 
 def edit_first_row(page, column, text):
-    """Of the first editable table, which is a canvas and so is worked by keys."""
-    settled(page)
-    page.locator(".dvn-scroller").first.click(position={"x": 15, "y": 50})
-    for key in ["ArrowRight"] * column + ["Enter"]:
-        page.wait_for_timeout(200)
-        page.keyboard.press(key)
-    enter(page.locator(".gdg-input"), text)
+    """Of the first editable table, which is a canvas and so is worked by keys.
+
+    It shows no sign of being ready for a key. It is replaced once an edit has reached Python.
+    """
+    for _ in range(3):
+        settled(page)
+        table = page.locator(".dvn-scroller").first.element_handle()
+        table.click(position={"x": 15, "y": 50})
+        for key in ["ArrowRight"] * column + ["Enter"]:
+            page.wait_for_timeout(300)
+            page.keyboard.press(key)
+        page.wait_for_timeout(300)
+        type_over(page.locator(".gdg-input"), text)
+        page.wait_for_timeout(300)
+        page.keyboard.press("Enter")
+        with suppress(BrowserTimeout):
+            page.wait_for_function("table => !table.isConnected", arg=table, timeout=5000)
+            return
+    pytest.fail("the table took no edit")
 
 
 @pytest.fixture
