@@ -13,7 +13,7 @@ from cutline.analyses.rows import RowList
 from cutline.errors import Doubt, listed
 from cutline.reading.table import Column
 from cutline.reading.values.dates import DATE_ORDERS
-from cutline.reading.values.ordering import is_sortable, sort_keys
+from cutline.reading.values.ordering import sort_keys
 from cutline.views import downloads, numerals, phrases, reasons
 from cutline.views.class_board import confidence_cut
 from pages.classes import merged_rows
@@ -58,7 +58,7 @@ def show() -> None:
         return
     chosen = space.choices.rows if space.choices.rows in kinds else next(iter(kinds))
     selection = _selection(space, chosen, kinds[chosen])
-    columns = {each.name: each for each in space.data.table.columns if is_sortable(each)}
+    columns = {each.name: each for each in space.data.table.columns if each.is_plain}
     finders = {_COSTLY: selection.find_costliest} if selection.find_costliest else {}
     finders[_CONFIDENT] = selection.find
     orders: list[_Order] = [*finders, *((name, down) for name in columns for down in (False, True))]
@@ -192,7 +192,7 @@ def _one_page(found: RowList, order: _Order) -> None:
     page = st.pagination(pages, key=f"page of {id(found)}") if pages > 1 else 1
     rows, origin = found.table_rows(slice((page - 1) * size, page * size)), table.columns[0].origin
     frame = table.rows(rows, {origin.unit.capitalize(): origin.places.gather(rows)})
-    names = {at: each.name for at, each in enumerate(table.columns, 1) if is_sortable(each)}
+    names = {at: each.name for at, each in enumerate(table.columns, 1) if each.is_plain}
     ways = {
         at: down for at, name in names.items() for down in (False, True) if order == (name, down)
     }

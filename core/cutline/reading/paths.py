@@ -18,9 +18,7 @@ def folder_of(name: str) -> Path:
 def short_name(name: str) -> str:
     """Without the folders above the data, which can name a user or a client."""
     path, folder = Path(name).absolute(), folder_of(name)
-    if os.path.isfile(name) or path == folder:  # noqa: PTH113
-        return path.resolve().name if path == folder else path.name
-    return path.relative_to(folder).as_posix()
+    return path.resolve().name if path == folder else path.relative_to(folder).as_posix()
 
 
 def everything_named(name: str) -> list[Path]:

@@ -10,10 +10,6 @@ from cutline.reading.values.numbers import decimal_mark_of
 _TIME_OF_DAY = r"(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?\s*(?<half>[ap]m)?"
 
 
-def is_sortable(column: Column) -> bool:
-    return column.is_plain
-
-
 def sort_keys(column: Column, date_order: str | None) -> list[pl.Series]:
     """By number or by date if it holds them, and then by text. A key is null where it has none."""
     values = column.values
